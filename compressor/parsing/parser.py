@@ -1,0 +1,115 @@
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice, pairwise
+from typing import Any
+
+from compressor.errors import TerselyError
+from compressor.parsing.install import find_parser, parser_name
+from compressor.parsing.sentence import ParsedSentence
+from compressor.printing import print_plan
+from compressor.punctuation import is_clitic, plain
+from compressor.tokens import Token
+
+BATCH_SENTENCES = 64
+# spaCy remembers every string that it meets, so a long-lived process loads the model afresh now and then.
+_MOST_NEW_STRINGS = 100_000
+
+
+class Parser:
+    """A spaCy model that parses the tokens that it is given, each list as exactly one sentence."""
+
+    def __init__(self, name: str | None = None) -> None:
+        self.name = parser_name(name)
+        self._path = find_parser(self.name)
+        self._lock = threading.Lock()
+        self._load()
+        meta = self._nlp.meta
+        self.signature = f"{meta['lang']}_{meta['name']}-{meta['version']}"
+
+    def _load(self) -> None:
+        import spacy
+
+        try:
+            self._nlp = spacy.load(self._path, exclude=["ner", "senter", "tokenizer"])
+        except (OSError, ValueError, ImportError) as error:
+            cause = str(error).strip().splitlines()[0]
+            raise TerselyError(f"The parser model {self.name} cannot be loaded: {cause}") from error
+        if self._nlp.lang != "en" or not self._nlp.has_pipe("parser"):
+            raise TerselyError(f"The model {self.name} is not an English dependency parser.")
+        self._string_limit = len(self._nlp.vocab.strings) + _MOST_NEW_STRINGS
+
+    def parse(self, sentences: Iterable[Sequence[Token]]) -> Iterator[ParsedSentence]:
+        """Parse lazily, in batches and in order."""
+        remaining = iter(sentences)
+        while batch := list(islice(remaining, BATCH_SENTENCES)):
+            with self._lock:
+                if len(self._nlp.vocab.strings) > self._string_limit:
+                    self._load()
+                docs = self._nlp.pipe([self._doc(tokens) for tokens in batch], batch_size=BATCH_SENTENCES)
+                parsed = [self._read(doc, tokens) for doc, tokens in zip(docs, batch, strict=True)]
+            yield from parsed
+
+    def _doc(self, tokens: Sequence[Token]) -> Any:
+        """The model reads spacing and normal forms too, so give it those of natural text, whatever the source had."""
+        from spacy.tokens import Doc
+
+        plan = print_plan(tokens)
+        words = [_parser_spelling(token.text) for token in tokens]
+        spaces = [not (left.tight_after or right.tight_before or right.joined) for left, right in pairwise(plan)]
+        doc = Doc(self._nlp.vocab, words=words, spaces=[*spaces, False][: len(words)])
+        for index, norm in _norms(words):
+            doc[index].norm_ = norm
+        return _as_one_sentence(doc)
+
+    def _read(self, doc: Any, tokens: Sequence[Token]) -> ParsedSentence:
+        strings = doc.vocab.strings
+        columns = doc.to_array(["LEMMA", "POS", "TAG", "DEP", "HEAD"]).reshape(-1, 5).T
+        lemmas, pos, tags, deps = (tuple([strings[key] for key in column]) for column in columns[:4].tolist())
+        heads = tuple(index + offset for index, offset in enumerate(columns[4].astype("int64").tolist()))
+        words = tuple(plain(token.text) for token in tokens)
+        return ParsedSentence(tuple(tokens), words, lemmas, pos, tags, deps, heads)
+
+
+def _as_one_sentence(doc: Any) -> Any:
+    import numpy as np
+
+    starts = np.full(len(doc), -1, dtype="int64")
+    starts[:1] = 1
+    return doc.from_array(["SENT_START"], starts.astype("uint64"))
+
+
+def _parser_spelling(text: str) -> str:
+    if text in ("---", "—", "―"):
+        return "--"
+    return plain(text) if text.isascii() else plain(text).encode(errors="replace").decode()
+
+
+def _norms(words: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The normal forms that spaCy's own tokeniser would have set: "ca n't" is "can not"."""
+    known = _known_norms()
+    for index, word in enumerate(words):
+        first = index - 1 if index and is_clitic(word) else index
+        if norms := known.get(tuple(words[first : index + 1])):
+            yield from ((position, norm) for position, norm in enumerate(norms, first) if norm)
+
+
+@cache
+def _known_norms() -> dict[tuple[str, ...], list[str | None]]:
+    from spacy.attrs import NORM, ORTH
+    from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
+
+    rules: Any = TOKENIZER_EXCEPTIONS.values()
+    return {tuple(part[ORTH] for part in rule): [part.get(NORM) for part in rule] for rule in rules}
+
+
+_load_parser = cache(Parser)
+
+
+def get_parser(name: str | None = None) -> Parser:
+    """The process's one copy of a model: the one named, or that of TERSELY_PARSER, or the default."""
+    return _load_parser(parser_name(name))
+
+
+def parse(sentences: Iterable[Sequence[Token]], parser: str | None = None) -> Iterator[ParsedSentence]:
+    return get_parser(parser).parse(sentences)

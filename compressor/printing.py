@@ -1,0 +1,179 @@
+"""Print kept tokens as a sentence.
+
+The width of a token, and the space after it, depend only on that token and the next one kept. So a solver can charge
+the printed length to adjacent pairs, and `static/compressor/print.js` can join a plan without the server.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from compressor.punctuation import DASHES, Side, is_clitic, is_mark, is_stop, plain, sides, unescape
+from compressor.tokens import Token
+
+_TRAILING = frozenset({",", ";", ":", "%", "®", "™", "°", "，", "、", "；", "：", "،", "؛"})
+_LEADING = frozenset({"¿", "¡"})
+_ELLIPSES = frozenset({"...", "…"})
+_CURRENCY = re.compile(r"[A-Z]{0,3}[$£€¥₹#]")
+_TAKES_A = re.compile(r"e[uw]|on(c?e\b|e-)|u(ni(?![dmn])|nanim|nidi|[bcfgklrstv][aeiou]|kr)|u\b")
+_TAKES_AN = re.compile(r"[aeiou]|hour|hono|honest|heir|8|1[18](\d\d)?(,\d{3})*(?![\d,])|[fhlmnrsx]\b")
+_SPOKEN_ACRONYM = re.compile(r"[^AEIOU]{1,2}[AEIOU][A-Z]{2,}|[^AEIOU]{2}[AEIOU][A-Z]+|UN[AEI][A-Z]{2,}")
+
+
+class Piece(NamedTuple):
+    """How one token prints."""
+
+    text: str
+    capital: str | None  # Its spelling as the first word; None for a mark, which passes the capital on.
+    tight_before: bool  # No space before it, whichever token comes first.
+    tight_after: bool  # No space after it, whichever token comes next.
+    joined: bool  # No space between it and its neighbour to the left in the source.
+    article: bool  # It is "a" or "an", to be mended when the word after it goes.
+    takes: str | None  # The article that goes before it.
+
+
+def print_kept(
+    tokens: Sequence[Token], kept: Iterable[int] | None = None, *, articles: bool = False, uniform: bool = False
+) -> str:
+    """Print the kept tokens (all, by default) for reading: capital first, natural spacing, their own casing.
+
+    `articles` mends a/an. `uniform` gives quotes, dashes and their spacing one style, whatever the source's was.
+    """
+    plan = print_plan(tokens, articles=articles, uniform=uniform)
+    return join(plan, range(len(tokens)) if kept is None else kept)
+
+
+def print_source(tokens: Sequence[Token]) -> str:
+    """Print a whole sentence for reading, beside its compressions, with its first letter as it was."""
+    return join(print_plan(tokens), range(len(tokens)), capitalise=False)
+
+
+def source_text(tokens: Sequence[Token], kept: Iterable[int] | None = None) -> str:
+    """The source's own tokens and spacing, with nothing mended: for exports that must import back the same."""
+    indices = list(range(len(tokens)) if kept is None else kept)
+    parts = []
+    for index, following in pairwise(indices):
+        parts += [tokens[index].text, _source_space(tokens, index, following)]
+    return "".join(parts) + "".join(tokens[index].text for index in indices[-1:])
+
+
+def _source_space(tokens: Sequence[Token], left: int, right: int) -> str:
+    if right == left + 1:
+        return tokens[left].space
+    glued_left = not tokens[left].space and _is_loose(tokens[left].text) and not _ends_phrase(tokens[left].text)
+    glued_right = not tokens[right - 1].space and (_is_loose(tokens[right].text) or is_clitic(tokens[right].text))
+    return "" if glued_left or (glued_right and plain(tokens[right].text).lower() != "n't") else " "
+
+
+def print_plan(tokens: Sequence[Token], *, articles: bool = False, uniform: bool = False) -> list[Piece]:
+    facing = sides(tokens)
+    return [_piece(tokens, index, facing.get(index), articles, uniform) for index in range(len(tokens))]
+
+
+def plan_as_json(tokens: Sequence[Token], *, articles: bool = False, uniform: bool = False) -> list[dict[str, Any]]:
+    """The plan that `printKept` in `static/compressor/print.js` takes. False and empty fields are left out."""
+    plan = print_plan(tokens, articles=articles, uniform=uniform)
+    return [{name: value for name, value in piece._asdict().items() if value} for piece in plan]
+
+
+def join(plan: Sequence[Piece], kept: Iterable[int], *, capitalise: bool = True) -> str:
+    indices = list(kept)
+    parts = []
+    for index, following in zip(indices, [*indices[1:], None], strict=False):
+        piece = plan[index]
+        text = piece.text
+        if capitalise and piece.capital:
+            text, capitalise = piece.capital, False
+        parts.append(text if following is None else _before(plan, index, following, text))
+    return "".join(parts)
+
+
+def width_before(plan: Sequence[Piece], left: int, right: int) -> int:
+    """The characters that token `left` and its space take when `right` is the next one kept."""
+    return len(_before(plan, left, right, plan[left].text))
+
+
+def _before(plan: Sequence[Piece], left: int, right: int, text: str) -> str:
+    piece, following = plan[left], plan[right]
+    neighbours = right == left + 1
+    if piece.article and following.takes and not neighbours:
+        text = text[0] + following.takes[1:]
+    tight = piece.tight_after or following.tight_before or (neighbours and following.joined)
+    return text if tight else text + " "
+
+
+def _piece(tokens: Sequence[Token], index: int, side: Side | None, articles: bool, uniform: bool) -> Piece:
+    source = tokens[index].text
+    text = plain(source) if uniform else unescape(source)
+    before = tokens[index - 1] if index else Token("")
+    glued_before, glued_after = not before.space, not tokens[index].space and index + 1 < len(tokens)
+    if uniform and _is_dash(tokens, index):
+        return Piece("–", None, False, False, False, False, None)
+    if uniform and index and _is_dash(tokens, index - 1):
+        glued_before = False
+    joined = glued_before or "/" in (text, before.text) or (text[0].isdigit() and _is_currency(before.text))
+    takes = _article_for(tokens, index) if articles else None
+    if side is not None:
+        return Piece(text, None, side is Side.CLOSE, side is Side.OPEN, joined, False, takes)
+    if is_clitic(source):
+        return Piece(text, text, plain(text).lower() != "n't", False, True, False, None)
+    mark = is_mark(source)
+    infix = glued_before and glued_after and (text in DASHES or text == "/")
+    unspaced_script = not text.isascii() and _is_wide(text)
+    return Piece(
+        text=text,
+        capital=None if mark else _capital(text),
+        tight_before=infix
+        or (mark and _ends_phrase(text))
+        or (glued_before and (unspaced_script or text in _ELLIPSES)),
+        tight_after=infix or text in _LEADING or (glued_after and unspaced_script),
+        joined=joined,
+        article=articles and (text in ("a", "an", "An") or (text == "A" and is_mark(before.text))),
+        takes=takes,
+    )
+
+
+def _is_dash(tokens: Sequence[Token], index: int) -> bool:
+    """A dash between phrases, as against a hyphen or the dash of a range."""
+    text = tokens[index].text
+    return text in DASHES and (text not in ("-", "–") or bool(tokens[index].space and tokens[index - 1].space))
+
+
+def _is_currency(text: str) -> bool:
+    return _CURRENCY.fullmatch(text) is not None
+
+
+def _ends_phrase(text: str) -> bool:
+    return text in _TRAILING or (is_stop(text) and text not in _ELLIPSES)
+
+
+def _is_wide(text: str) -> bool:
+    return text[0] < "\U0001f000" and unicodedata.east_asian_width(text[0]) in "WF" and not "가" <= text[0] <= "힣"
+
+
+def _is_loose(text: str) -> bool:
+    return is_mark(text) or _is_wide(text)
+
+
+def _capital(text: str) -> str:
+    """Capitalise a plain lower-case word; leave iPhone, an address, and a letter whose capital is longer."""
+    first = text[0].upper()
+    plain_word = text.islower() and not re.search(r"[@/]|^www\.", text)
+    return first + text[1:] if plain_word and len(first) == 1 else text
+
+
+def _article_for(tokens: Sequence[Token], index: int) -> str | None:
+    """The article for the word that is heard next: after a quote or a currency sign, that is the following token."""
+    text = tokens[index].text
+    if is_mark(text):
+        silent = _is_currency(text) or plain(text) in "\"'"
+        if not silent or index + 1 == len(tokens) or is_mark(tokens[index + 1].text):
+            return None
+        text = tokens[index + 1].text
+    head = text.lstrip("$£€¥₹").split("-")[0].replace(".", "") or text
+    if head.isupper() and head.isalpha() and len(head) <= 5 and not _SPOKEN_ACRONYM.fullmatch(head):
+        return "an" if head[0] in "AEFHILMNORSX" else "a"
+    word = unicodedata.normalize("NFKD", text.lstrip("$£€¥₹").lower())
+    return "an" if _TAKES_AN.match(word) and not _TAKES_A.match(word) else "a"
