@@ -1,0 +1,49 @@
+"""Files in and out: one reader, one writer, and the alignment of a compression to its source."""
+
+from compressor.formats.alignment import Alignment, align, is_spelt_by
+from compressor.formats.arguments import add_read_arguments, read_options
+from compressor.formats.outputs import Output, Outputs, read_outputs
+from compressor.formats.reader import Reader, read_records
+from compressor.formats.records import FORMATS, Gold, Guesses, Limits, ReadOptions, Record, split_running
+from compressor.formats.sources import Source, read_lines
+from compressor.formats.tables import Row, Table, column_key, read_table
+from compressor.formats.writers import (
+    TABLE_FORMATS,
+    content_type,
+    table_chunks,
+    workbook_chunks,
+    write_chunks,
+    zip_chunks,
+)
+
+__all__ = [
+    "FORMATS",
+    "TABLE_FORMATS",
+    "Alignment",
+    "Gold",
+    "Guesses",
+    "Limits",
+    "Output",
+    "Outputs",
+    "ReadOptions",
+    "Reader",
+    "Record",
+    "Row",
+    "Source",
+    "Table",
+    "add_read_arguments",
+    "align",
+    "column_key",
+    "content_type",
+    "is_spelt_by",
+    "read_lines",
+    "read_options",
+    "read_outputs",
+    "read_records",
+    "read_table",
+    "split_running",
+    "table_chunks",
+    "workbook_chunks",
+    "write_chunks",
+    "zip_chunks",
+]

@@ -1,0 +1,80 @@
+"""The files of a zip, with parallel ones paired."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from compressor.errors import TerselyError
+from compressor.formats.records import Guesses, Limits
+from compressor.formats.sources import Input, megabytes
+from compressor.formats.workbook import open_zip
+
+DETAILS_FILE = "details.jsonl"
+
+_LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|~\$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b", re.IGNORECASE)
+_SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input)(?![a-z])", re.IGNORECASE)
+_TARGET = re.compile(
+    r"(?<![a-z])(targets?|tgt|trg|compressed|compressions?|comp|gold|summary|short|references?|ref)(?![a-z])"
+    r"([._-]?\d+)?",
+    re.IGNORECASE,
+)
+_STRUCTURED = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".conllu", ".xml")
+
+
+@dataclass
+class Member:
+    """A file to read, with the files that run parallel to it."""
+
+    name: str
+    targets: list[str] = field(default_factory=list)
+    details: str = ""
+
+
+class Archive:
+    def __init__(self, file: Input, guesses: Guesses) -> None:
+        self.file, self.zip = file, open_zip(file)
+        found = [info for info in self.zip.infolist() if not info.is_dir() and not _LITTER.search(info.filename)]
+        limits = file.allowance.limits or Limits()
+        if len(found) > limits.files:
+            raise TerselyError(f"{file.name} holds more than the limit of {limits.files:,} files.")
+        if file.allowance.limits and sum(info.file_size for info in found) > limits.unpacked_bytes:
+            raise TerselyError(f"{file.name} unpacks to more than the limit of {megabytes(limits.unpacked_bytes)}.")
+        for info in sorted(found, key=lambda info: _natural_order(info.filename)):
+            ignored = _ABOUT.match(PurePosixPath(info.filename).name) or not info.file_size
+            (guesses.ignored_files if ignored else guesses.files).append(info.filename)
+        self.names = guesses.files
+
+    def open(self, name: str) -> Input:
+        try:
+            stream = self.zip.open(name)
+        except (RuntimeError, zipfile.BadZipFile) as error:
+            raise TerselyError(f"Cannot unpack {name}: it is damaged, or needs a password.") from error
+        return Input(stream, name, self.file.told_encoding, self.file.allowance)
+
+    def members(self) -> Iterator[Member]:
+        plain = [name for name in self.names if not name.lower().endswith(_STRUCTURED)]
+        sources = {key: Member(name) for name in plain for key in _without(_SOURCE, name)}
+        taken = set()
+        for name in plain:
+            member = next((sources[key] for key in _without(_TARGET, name) if key in sources), None)
+            if member and member.name != name:
+                member.targets.append(name)
+                taken.add(name)
+        paired = {member.name: member for member in sources.values() if member.targets}
+        for member in paired.values():
+            if (details := str(PurePosixPath(member.name).with_name(DETAILS_FILE))) in self.names:
+                member.details = details
+                taken.add(details)
+        return (paired.get(name, Member(name)) for name in self.names if name not in taken)
+
+
+def _without(role: re.Pattern[str], name: str) -> list[str]:
+    """The name with each word that tells its role blanked in turn: train.src and train.tgt both give "train.*"."""
+    return [f"{name[: match.start()]}*{name[match.end() :]}".casefold() for match in role.finditer(name)]
+
+
+def _natural_order(name: str) -> list[str]:
+    return [part.zfill(12) if part.isdigit() else part.casefold() for part in re.split(r"(\d+)", name)]

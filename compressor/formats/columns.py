@@ -1,0 +1,257 @@
+"""Which column holds what, and making a record of a row."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from compressor.errors import TerselyError
+from compressor.formats.objects import Item
+from compressor.formats.records import NO_COLUMN, Gold, ReadOptions, Record, clean, spell, tokens_in, visible
+from compressor.formats.tables import as_text, column_key
+from compressor.tokens import Token
+
+_SOURCE = ("original", "source", "src", "input", "long", "full", "uncompressed")
+# In order of preference: beside "text", a column "source" names a newspaper.
+NAMES = {
+    "text": (
+        *("text", "sentence_text", "sentence", "sentences"),
+        *(f"{word}_{noun}" for word in _SOURCE for noun in ("text", "sentence")),
+        *_SOURCE,
+        "sent",
+    ),
+    "id": ("id", "sentence_id", "sent_id", "sid", "uid", "item_id"),
+    "document": ("document", "document_id", "doc", "doc_id", "docid", "article_id", "article"),
+    "split": ("split", "partition", "subset"),
+}
+DETAILS = ("annotator", "status", "kept", "flagged", "comment", "guidelines", "suggestion")
+STATUSES = ("done", "cannot_shorten", "skipped", "draft", "not_done")
+
+_COMPRESSION = re.compile(
+    r"(gold_|human_|reference_)?(compressions?|compressed|gold|summary|summaries|targets?|tgt|references?|short|shortened)"
+    r"(_text|_sentence|_standard)?_?(\d+|(?<=_)[a-z])?"
+)
+_KEEP_LABELS = {"1", "keep", "true"}
+
+
+@dataclass(frozen=True)
+class Roles:
+    text: str
+    compressions: tuple[str, ...]
+    id: str
+    document: str
+    split: str
+    own: dict[str, str]  # The further columns of Tersely's exports, by their usual names.
+
+
+def is_known(name: str) -> bool:
+    key = column_key(name)
+    return any(key in names for names in NAMES.values()) or bool(_COMPRESSION.fullmatch(key))
+
+
+def pick(columns: Iterable[str], names: Iterable[str], told: str = "") -> str:
+    """The column that the user named, or else the first of `names` that there is."""
+    columns = list(columns)
+    if told in columns:
+        return told
+    keys = {column_key(column): column for column in reversed(columns)}
+    wanted = [] if told == NO_COLUMN else [column_key(told)] if told else names
+    return next((keys[name] for name in wanted if name in keys), "")
+
+
+def check_named_columns(columns: list[str], options: ReadOptions, name: str) -> None:
+    told = (options.text_column, *options.compression_columns, options.id_column, options.document_column)
+    for column in (*told, options.split_column):
+        if column not in ("", NO_COLUMN) and not pick(columns, (), column):
+            raise TerselyError(f"{name} has no column '{column}'. It has: {listed(columns)}.")
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(name[:40] for name in names[:12]) + (" and more" if len(names) > 12 else "")
+
+
+@lru_cache(maxsize=256)
+def find_roles(columns: tuple[str, ...], options: ReadOptions) -> Roles:
+    text = pick(columns, NAMES["text"], options.text_column)
+    if options.compression_columns:
+        compressions = [pick(columns, (), told) for told in options.compression_columns]
+    else:
+        compressions = [column for column in columns if _COMPRESSION.fullmatch(column_key(column))]
+    others = [column for column in columns if column != text]
+    own = ["tokens", "metadata", "annotations", "labels"]
+    own += DETAILS if pick(others, ["annotator"]) else ["kept"]
+    return Roles(
+        text,
+        tuple(column for column in compressions if column and column != text),
+        pick(others, NAMES["id"], options.id_column),
+        pick(others, NAMES["document"], options.document_column),
+        pick(others, NAMES["split"], options.split_column),
+        {name: column for name in own if (column := pick(others, [name]))},
+    )
+
+
+def columns_by_content(sample: list[Item], columns: list[str]) -> tuple[str, tuple[str, ...]]:
+    """Where names say nothing: the wordiest column holds the sentences, and those that reuse its words compress it."""
+    words = {
+        column: [re.findall(r"\w+", item.cells.get(column, "").casefold()) for item in sample] for column in columns
+    }
+    totals = {column: sum(map(len, rows)) for column, rows in words.items()}
+    text = max(columns, key=lambda column: totals[column])
+    if totals[text] < 3 * len(sample) or not sample:
+        return "", ()
+
+    def reuses(column: str) -> bool:
+        shared = sum(word in source for source, row in zip(words[text], words[column], strict=True) for word in row)
+        return shared > 0.7 * totals[column] and totals[column] > 1.5 * sum(map(bool, words[column]))
+
+    return text, tuple(column for column in columns if column != text and reuses(column))
+
+
+def make_record(item: Item, roles: Roles) -> Record:
+    cells = dict(item.cells)
+    record = Record(line=item.line, error=item.error)
+    record.id, record.document, record.split = (
+        clean(as_text(cells.pop(column, None))) for column in (roles.id, roles.document, roles.split)
+    )
+    if record.error:
+        return record
+    try:
+        _fill_text(record, cells, roles)
+        _fill_gold(record, cells, roles)
+    except TerselyError as error:
+        record.error = str(error)
+    if isinstance(nested := unpack(cells.get(roles.own.get("metadata", ""))), dict):
+        del cells[roles.own["metadata"]]
+        cells |= nested
+    record.metadata = {visible(key): _storable(value) for key, value in cells.items() if value not in ("", None)}
+    return record
+
+
+def _fill_text(record: Record, cells: dict[str, Any], roles: Roles) -> None:
+    text = cells.pop(roles.text, None)
+    words = word_list(text if isinstance(text, list) else cells.get(roles.own.get("tokens", "")))
+    if isinstance(text, dict) or (isinstance(text, list) and not words):
+        raise TerselyError(f"'{roles.text}' should hold a sentence, not a list or an object.")
+    record.text = "" if isinstance(text, list) else clean(as_text(text))
+    if words and not record.text:
+        record.text = spell(Token(word) for word in words)
+    if not record.text:
+        raise TerselyError(
+            f"The row has no sentence in '{roles.text}'."
+            if roles.text
+            else f"The row has no text; it has: {listed(list(cells))}."
+        )
+    record.tokens = tokens_in(record.text, words)
+    if record.tokens:
+        cells.pop(roles.own.get("tokens", ""), None)
+
+
+def _fill_gold(record: Record, cells: dict[str, Any], roles: Roles) -> None:
+    texts = [text for column in roles.compressions for text in _compression_texts(cells.pop(column, None), column)]
+    own = {name: cells[column] for name, column in roles.own.items() if column in cells}
+    notes = own.get("annotations")
+    used: Iterable[str] = ()
+    if isinstance(notes, list) and all(isinstance(note, dict) and "status" in note for note in notes):
+        record.gold, used = _annotated(notes, texts), ["annotations"]
+    elif "annotator" in own and len(texts) <= 1:
+        if not _is_status(own.get("status")):
+            del own["status"]
+        gold = make_gold(own | {"compression": "".join(texts)})
+        record.gold = [gold] if gold.text or gold.status not in ("done", "not_done") or gold.annotator else []
+        used = [name for name in DETAILS if name in own]
+    elif not texts and record.tokens and len(labels := word_list(own.get("labels"))) == len(record.tokens):
+        kept = [index for index, label in enumerate(labels) if label.casefold() in _KEEP_LABELS]
+        record.gold, used = [Gold(" ".join(record.tokens[index].text for index in kept), kept=kept)], ["labels"]
+    else:
+        # Empty places are held so that the third column is always the third annotator.
+        record.gold = [Gold(text, status="done" if text else "not_done") for text in texts] if any(texts) else []
+        if len(record.gold) == 1 and record.tokens and (kept_given := indices(own.get("kept"))):
+            record.gold[0].kept, used = kept_given, ["kept"]
+    for name in used:
+        del cells[roles.own[name]]
+
+
+def _annotated(notes: list[dict[str, Any]], texts: list[str]) -> list[Gold]:
+    """Tersely's own export says each compression twice; where someone has edited `compressions`, that list wins."""
+    gold = [make_gold(note) for note in notes]
+    given, texts = [answer for answer in gold if answer.text], [text for text in texts if text]
+    if texts and len(texts) != len(given):
+        return [Gold(text) for text in texts]
+    for answer, text in zip(given, texts, strict=False):
+        answer.text = text
+    return gold
+
+
+def _compression_texts(value: Any, column: str) -> list[str]:
+    members = unpack(value)
+    texts = []
+    for member in members if isinstance(members, list) else [value]:
+        if isinstance(member, dict):
+            member = member.get("text", member.get("compression", member))
+        if isinstance(member, list) and (words := word_list(member)):
+            member = " ".join(words)
+        if isinstance(member, dict | list):
+            raise TerselyError(f"'{column}' should hold a compression or a list of them.")
+        texts.append(clean(as_text(member)))
+    return texts
+
+
+def _is_status(value: Any) -> bool:
+    return not value or column_key(as_text(value)) in STATUSES
+
+
+def make_gold(details: dict[str, Any]) -> Gold:
+    """An answer from the fields that Tersely's exports give it, as text or as JSON values."""
+    text, status = clean(as_text(details.get("compression"))), column_key(as_text(details.get("status")))
+    guidelines = as_text(details.get("guidelines"))
+    return Gold(
+        text,
+        annotator=clean(as_text(details.get("annotator"))),
+        status=status if status in STATUSES else "done" if text else "not_done",
+        kept=indices(details.get("kept")),
+        flagged=as_text(details.get("flagged")).casefold() in ("true", "1", "yes"),
+        comment=visible(as_text(details.get("comment"))),
+        guidelines=int(guidelines) if re.fullmatch("[0-9]{1,4}", guidelines) else None,
+        suggestion=clean(as_text(details.get("suggestion"))),
+    )
+
+
+def unpack(value: Any) -> Any:
+    """A list or an object that a table holds as JSON, or as pandas writes it; anything else as it is."""
+    if not isinstance(value, str) or value[:1] + value[-1:] not in ("[]", "{}"):
+        return value
+    try:
+        return json.loads(value, parse_constant=lambda name: None)
+    except (ValueError, RecursionError):
+        quoted = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+        if not re.fullmatch(rf"\[(?:{quoted})(?:, (?:{quoted}))*\]", value):
+            return value
+        return [re.sub(r"""\\(['"\\])""", r"\1", match[1:-1]) for match in re.findall(quoted, value)]
+
+
+def word_list(value: Any) -> list[str]:
+    value = unpack(value)
+    if isinstance(value, str):
+        return clean(value).split()
+    if isinstance(value, list) and all(isinstance(word, str | int) for word in value):
+        return [clean(str(word)) for word in value]
+    return []
+
+
+def indices(value: Any) -> list[int] | None:
+    words = word_list([value] if isinstance(value, int) else value)
+    return [int(word) for word in words] if words and all(re.fullmatch("[0-9]{1,6}", word) for word in words) else None
+
+
+def _storable(value: Any, depth: int = 0) -> Any:
+    if depth > 20:
+        return None
+    if isinstance(value, dict):
+        return {visible(key): _storable(member, depth + 1) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_storable(member, depth + 1) for member in value]
+    if isinstance(value, float) and abs(value) == float("inf"):
+        return None
+    return visible(value) if isinstance(value, str) else value

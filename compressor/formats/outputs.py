@@ -1,0 +1,172 @@
+"""An outside system's outputs, joined to the sentences that it was given."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from compressor.errors import TerselyError
+from compressor.formats import columns
+from compressor.formats.objects import Item, read_objects
+from compressor.formats.reader import find_format
+from compressor.formats.records import Guesses, Limits, ReadOptions, clean
+from compressor.formats.sources import TOO_LONG, Input, Source, open_input
+from compressor.formats.tables import as_text, column_key, table_items
+from compressor.formats.tagged import read_tagged
+
+# In order of preference: a file may repeat the source as "text" and the gold as "target" beside its own output.
+OUTPUT_NAMES = (
+    *("output", "system_output", "prediction", "predicted", "pred", "hypothesis", "hyp", "completion", "response"),
+    *("generated", "generated_text", "rewrite", "compression", "compressed", "summary", "compressions", "target"),
+)
+_LAST_RESORT = ("text", "sentence")
+
+
+@dataclass
+class Output:
+    """`kept` and `tokens` are there only if the file gives them, as `tersely compress` does."""
+
+    text: str
+    line: int
+    id: str = ""
+    kept: list[int] | None = None
+    tokens: list[str] | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Outputs:
+    """`rows` runs parallel to the ids that were asked for, with None for each of the `missing`."""
+
+    rows: list[Output | None]
+    join: str
+    missing: list[str]
+    unknown: list[str]
+    guesses: Guesses
+
+
+def read_outputs(
+    source: Source,
+    ids: Sequence[str],
+    options: ReadOptions | None = None,
+    *,
+    name: str = "",
+    join: str = "",
+    limits: Limits | None = None,
+) -> Outputs:
+    """Join a file of outputs to `ids`: by "id" or by "line", or by default by id if the file has ids."""
+    options, guesses = options or ReadOptions(), Guesses()
+    with open_input(source, name, options.encoding, limits) as file:
+        found = []
+        for output in _outputs(file, options, guesses, set(ids)):
+            found.append(output)
+            if limits and len(found) > limits.rows:
+                raise TerselyError(f"{file.name} has more than the limit of {limits.rows:,} rows.")
+    if not any(output.text for output in found):
+        raise TerselyError(f"{file.name} is empty: it has no outputs.")
+    join = join or ("id" if any(output.id for output in found) else "line")
+    joined, unknown = _by_id(found, ids, file.name) if join == "id" else (_by_line(found, len(ids), file.name), [])
+    rows = [output if output and output.text else None for output in joined]
+    missing = [sentence_id for sentence_id, output in zip(ids, rows, strict=True) if output is None]
+    return Outputs(rows, join, missing, unknown, guesses)
+
+
+def _by_line(found: list[Output], count: int, name: str) -> list[Output | None]:
+    while len(found) > count and not found[-1].text:
+        found.pop()
+    if len(found) > count == len(filled := [output for output in found if output.text]):
+        return list(filled)  # The file is double-spaced, or starts with an empty line.
+    if len(found) != count:
+        raise TerselyError(
+            f"{name} has {len(found):,} lines for {count:,} sentences. To join by line, give a line for each "
+            "sentence, empty where there is no output; or add a column of ids."
+        )
+    return list(found)
+
+
+def _by_id(found: list[Output], ids: Sequence[str], name: str) -> tuple[list[Output | None], list[str]]:
+    by_id: dict[str, Output] = {}
+    for output in found:
+        if not output.id:
+            raise TerselyError(f"{name}, line {output.line}: the row has no id. Add one, or join by line.")
+        if (first := by_id.setdefault(output.id, output)) is not output:
+            raise TerselyError(f"{name}, line {output.line}: the id '{output.id}' is on line {first.line} too.")
+    wanted = set(ids)
+    if wanted.isdisjoint(by_id):
+        example = f", such as '{ids[0]}'" if ids else ""
+        raise TerselyError(
+            f"No id in {name}, such as '{found[0].id}', is a sentence's id{example}. Mend them, or join by line."
+        )
+    return [by_id.get(sentence_id) for sentence_id in ids], [key for key in by_id if key not in wanted]
+
+
+def _is_known(name: str) -> bool:
+    return column_key(name) in OUTPUT_NAMES or columns.is_known(name)
+
+
+def _outputs(file: Input, options: ReadOptions, guesses: Guesses, ids: set[str]) -> Iterator[Output]:
+    guesses.format = options.format or find_format(file, options, _is_known)
+    told = options.compression_columns[0] if options.compression_columns else options.text_column
+    if guesses.format in ("csv", "xlsx"):
+        sample, items = table_items(file, options, guesses, lambda cell: _is_known(cell) or cell == told)
+        columns.check_named_columns(guesses.columns, options, file.name)
+        id_column = options.id_column
+        if not guesses.header_line and not told:
+            told = guesses.columns[-1]
+            if len(guesses.columns) > 1 and any(item.cells.get("column 1") in ids for item in sample):
+                id_column = id_column or "column 1"
+        return (_from_item(item, told, id_column, file.name, guesses) for item in items)
+    guesses.encoding = file.encoding
+    if guesses.format in ("json", "jsonl"):
+        objects = read_objects(file, guesses.format)
+        return (_from_item(item, told, options.id_column, file.name, guesses) for item in _unkeyed(objects, ids))
+    if guesses.format == "clarke":
+        return _from_tagged(file)
+    guesses.format = "lines"
+    return _from_lines(file)
+
+
+def _unkeyed(items: Iterator[Item], ids: set[str]) -> Iterator[Item]:
+    """Spread out an object that maps ids to outputs."""
+    for item in items:
+        if not ids.isdisjoint(item.cells) and not any(map(_is_known, item.cells)):
+            yield from (Item(item.line, {"id": key, "output": text}) for key, text in item.cells.items())
+        else:
+            yield item
+
+
+def _from_lines(file: Input) -> Iterator[Output]:
+    for number, line in file.lines():
+        if line is None:
+            raise TerselyError(f"{file.name}, line {number}: {TOO_LONG}")
+        yield Output(clean(line), number)
+
+
+def _from_tagged(file: Input) -> Iterator[Output]:
+    for record in read_tagged(file):
+        if record.error:
+            raise TerselyError(f"{file.name}, line {record.line}: {record.error}")
+        yield Output("".join(record.compressions[:1]), record.line, record.id)
+
+
+def _from_item(item: Item, told: str, told_id: str, name: str, guesses: Guesses) -> Output:
+    if item.error:
+        raise TerselyError(f"{name}, line {item.line}: {item.error}")
+    cells = dict(item.cells)
+    names = guesses.columns = guesses.columns or list(cells)
+    id_column = guesses.id_column = columns.pick([*names, *cells], columns.NAMES["id"], told_id)
+    column = columns.pick([*names, *cells], OUTPUT_NAMES, told)
+    if not column and not told:
+        others = [other for other in names if other != id_column]
+        column = others[0] if len(others) == 1 else columns.pick(names, _LAST_RESORT)
+    if not column and not cells.get("error"):
+        raise TerselyError(f"{name} has no column called output or compression. Name one of: {columns.listed(names)}.")
+    guesses.compression_columns = (column,)
+    text = columns.unpack(cells.pop(column, None))
+    return Output(
+        clean(as_text(text[0] if isinstance(text, list) and text else text or None)),
+        item.line,
+        clean(as_text(cells.pop(id_column, None))),
+        kept=columns.indices(cells.pop("kept", None)),
+        tokens=columns.word_list(cells.pop("tokens", None)) or None,
+        metadata=cells,
+    )

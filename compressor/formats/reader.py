@@ -1,0 +1,218 @@
+"""The one reader: any supported file in, records out."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import chain
+
+from compressor.errors import TerselyError
+from compressor.formats import columns, conll, tagged
+from compressor.formats.archives import Archive
+from compressor.formats.objects import Item, json_format, read_objects
+from compressor.formats.plain import plain_format, read_parallel, read_plain
+from compressor.formats.records import (
+    FORMATS,
+    NO_COLUMN,
+    Guesses,
+    Limits,
+    ReadOptions,
+    Record,
+    clean,
+    join_annotators,
+    tokens_in,
+)
+from compressor.formats.sources import Input, Source, open_input, source_name
+from compressor.formats.tables import Known, as_text, find_header, find_separator, sample_rows, table_items
+from compressor.formats.workbook import is_workbook
+
+_SUFFIXES = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".conllu": "conllu"}
+
+
+class Reader:
+    """The records of a file, to be iterated once. `guesses` says how it was read, once a record has come."""
+
+    def __init__(
+        self, source: Source, options: ReadOptions, name: str, targets: Sequence[Source], limits: Limits | None
+    ) -> None:
+        self.name = source_name(source, name)
+        self.guesses = Guesses()
+        self._records = self._counted(self._read(source, options, targets, limits), limits)
+
+    def __iter__(self) -> Iterator[Record]:
+        return self._records
+
+    def _counted(self, records: Iterator[Record], limits: Limits | None) -> Iterator[Record]:
+        count = 0
+        for count, record in enumerate(records, 1):
+            if limits and count > limits.rows:
+                raise TerselyError(f"{self.name} has more than the limit of {limits.rows:,} rows.")
+            if not record.id:
+                record.id, record.numbered = str(count), True
+            yield record
+        if not count:
+            raise TerselyError(f"{self.name} is empty: it has no sentences.")
+
+    def _read(
+        self, source: Source, options: ReadOptions, targets: Sequence[Source], limits: Limits | None
+    ) -> Iterator[Record]:
+        with ExitStack() as stack:
+            file = stack.enter_context(open_input(source, self.name, options.encoding, limits))
+            if file.is_zip and not targets and not is_workbook(file):
+                yield from _read_archive(Archive(file, self.guesses), options, self.guesses)
+            else:
+                others = [stack.enter_context(open_input(target, "", options.encoding, limits)) for target in targets]
+                yield from _read_file(file, others, options, self.guesses)
+
+
+def read_records(
+    source: Source,
+    options: ReadOptions | None = None,
+    *,
+    name: str = "",
+    targets: Sequence[Source] = (),
+    limits: Limits | None = None,
+) -> Reader:
+    """Stream a file's records. A bad row becomes a record with an `error`; a bad file raises TerselyError.
+
+    `targets` are plain-text files of compressions that run parallel to `source`, one for each annotator.
+    """
+    return Reader(source, options or ReadOptions(), name, targets, limits)
+
+
+def _read_archive(archive: Archive, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
+    for member in archive.members():
+        file = archive.open(member.name)
+        if file.is_zip and not is_workbook(file):
+            raise TerselyError(f"{member.name} is a zip inside a zip: unpack it first.")
+        records = _read_file(file, [archive.open(name) for name in member.targets], options, guesses)
+        yield from _with_details(records, archive.open(member.details)) if member.details else records
+        guesses = Guesses()
+
+
+def _with_details(records: Iterator[Record], details: Input) -> Iterator[Record]:
+    """Tersely's parallel export keeps beside the text files what they cannot hold."""
+    items = read_objects(details, "jsonl")
+    for record in records:
+        item = next(items, None)
+        if item is None or item.error:
+            raise TerselyError(f"{details.name} does not match {record.place}: mend it, or take it out of the zip.")
+        cells = item.cells
+        record.id, record.document, record.split = (
+            clean(as_text(cells.get(key))) for key in ("id", "document", "split")
+        )
+        record.tokens = tokens_in(record.text, columns.word_list(cells.get("tokens")))
+        record.metadata = cells["metadata"] if isinstance(cells.get("metadata"), dict) else {}
+        texts = {number: gold.text for number, gold in enumerate(record.gold, 1)}
+        notes = [note for note in cells.get("annotations") or [] if isinstance(note, dict)]
+        noted = [columns.make_gold(note | {"compression": texts.pop(note.get("target", 0), "")}) for note in notes]
+        record.gold = noted + [record.gold[number - 1] for number, text in texts.items() if text]
+        yield record
+
+
+def _read_file(file: Input, targets: list[Input], options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
+    if options.format and options.format not in FORMATS:
+        raise TerselyError(f"There is no format '{options.format}'. Choose from: {', '.join(FORMATS)}.")
+    guesses.format = format = "parallel" if targets else options.format or find_format(file, options, columns.is_known)
+    if format != "xlsx":
+        guesses.encoding = file.encoding
+    if targets:
+        records = read_parallel(file, targets)
+    elif format in ("csv", "xlsx"):
+        records = _from_table(file, options, guesses)
+    elif format in ("json", "jsonl"):
+        records = _from_objects(file, options, guesses)
+    elif format in ("lines", "text", "wrapped"):
+        records = read_plain(file, format)
+    else:
+        records = {"clarke": tagged.read_tagged, "conllu": conll.read_conllu, "labels": conll.read_labels}[format](file)
+    for record in records:
+        record.file = file.name
+        yield record
+
+
+def find_format(file: Input, options: ReadOptions, known: Known) -> str:
+    """By content first, since files are often misnamed."""
+    if file.is_zip:
+        return "xlsx"
+    lines = [line for line in file.sample if line.strip()]
+    if not lines:
+        return "lines"
+    if format := json_format(lines):
+        return format
+    if lines[0].lstrip().startswith("<") and any(tagged.OPENING.search(line) for line in lines):
+        return "clarke"
+    rows = [line for line in lines if not line.startswith("#")][:5]
+    if rows and all(map(conll.CONLLU_LINE.match, rows)) and len(rows[0].split("\t")[1].split()) < 3:
+        return "conllu"
+    if rows and all(map(conll.LABEL_LINE.match, rows)):
+        return "labels"
+    if file.suffix in _SUFFIXES:
+        return _SUFFIXES[file.suffix]
+    if options.separator or options.text_column or _is_table(lines, known):
+        return "csv"
+    return "lines" if options.pretokenized else plain_format(file.sample)
+
+
+def _is_table(lines: list[str], known: Known) -> bool:
+    """Sentences have commas too, so only tabs or a header of known names make a table of a nameless file."""
+    if all("\t" in line.strip() for line in lines[:20]) and len(lines) > 1:
+        return True
+    rows = sample_rows(lines, find_separator(lines, known))
+    header = find_header(rows, known) if rows else None
+    if not header or len(header.values) < 2 or not any(map(known, header.values)):
+        return False
+    below = [len(row.values) == len(header.values) for row in rows if row.line > header.line]
+    is_names = all(len(value.split()) < 4 and not value.endswith(".") for value in header.values)
+    return is_names and sum(below) >= 0.7 * len(below)
+
+
+def _from_table(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
+    told = (options.text_column, *options.compression_columns)
+    sample, items = table_items(file, options, guesses, lambda cell: columns.is_known(cell) or cell in told)
+    names = guesses.columns
+    columns.check_named_columns(names, options, file.name)
+    roles = columns.find_roles(tuple(names), options)
+    if not roles.text and "tokens" not in roles.own:
+        text, compressions = columns.columns_by_content(sample, names)
+        if not text or text in roles.compressions:
+            raise _no_text_column(file, names)
+        chosen = options.compression_columns or roles.compressions or compressions or (NO_COLUMN,)
+        roles = columns.find_roles(tuple(names), replace(options, text_column=text, compression_columns=chosen))
+    _note_roles(roles, guesses)
+    records = (columns.make_record(item, roles) for item in items)
+    return join_annotators(records) if "annotator" in roles.own else records
+
+
+def _from_objects(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
+    items = read_objects(file, guesses.format)
+    opening: list[Item] = []
+    for item in items:
+        opening.append(item)
+        if not item.error or len(opening) >= 100:
+            break
+    if not opening:
+        return iter(())
+    if opening[-1].error:
+        raise TerselyError(f"{file.name}, line {opening[0].line}: {opening[0].error}")
+    guesses.columns = list(opening[-1].cells)
+    columns.check_named_columns(guesses.columns, ReadOptions(text_column=options.text_column), file.name)
+    roles = columns.find_roles(tuple(guesses.columns), options)
+    if not roles.text and "tokens" not in roles.own:
+        raise _no_text_column(file, guesses.columns)
+    _note_roles(roles, guesses)
+    records = (
+        columns.make_record(item, columns.find_roles(tuple(item.cells), options)) for item in chain(opening, items)
+    )
+    return join_annotators(records) if "annotator" in roles.own else records
+
+
+def _note_roles(roles: columns.Roles, guesses: Guesses) -> None:
+    guesses.text_column, guesses.compression_columns = roles.text, roles.compressions
+    guesses.id_column, guesses.document_column, guesses.split_column = roles.id, roles.document, roles.split
+
+
+def _no_text_column(file: Input, names: list[str]) -> TerselyError:
+    return TerselyError(
+        f"{file.name} has no column called text, sentence, original or source. "
+        f"Name the one that holds the sentences: {columns.listed(names)}."
+    )

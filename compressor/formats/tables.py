@@ -1,0 +1,213 @@
+"""Any table as named cells: finds the separator, the sheet, and the header under title rows."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from compressor.errors import TerselyError
+from compressor.formats.delimited import Cells, split_rows, uses_quoting
+from compressor.formats.objects import Item, json_format, read_objects
+from compressor.formats.records import SEPARATORS, Guesses, ReadOptions, clean
+from compressor.formats.sources import Input, Source, open_input
+from compressor.formats.workbook import open_sheets, sheet_rows
+
+SAMPLE_ROWS = 60
+ONE_COLUMN = "\0"
+
+Known = Callable[[str], bool]
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]
+
+
+@dataclass
+class Table:
+    """A table that can be iterated once."""
+
+    columns: list[str]
+    guesses: Guesses
+    rows: Iterator[Row]
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.rows
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """A column's name without its case and punctuation: "Rater ID" and "raterId" are both "rater_id"."""
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", "_", name)).strip("_").casefold()
+
+
+def read_table(
+    source: Source, options: ReadOptions | None = None, *, name: str = "", expected: Iterable[str] = ()
+) -> Table:
+    """Read CSV, TSV, Excel or JSON as text cells. The `expected` column names help to find the header."""
+    options, guesses = options or ReadOptions(), Guesses()
+    keys = {column_key(column) for column in expected}
+
+    def rows() -> Iterator[Row]:
+        with ExitStack() as stack:
+            file = stack.enter_context(open_input(source, name, options.encoding))
+            guesses.format = options.format or ("xlsx" if file.is_zip else json_format(file.sample) or "csv")
+            if guesses.format in ("json", "jsonl"):
+                guesses.encoding = file.encoding
+                objects = read_objects(file, guesses.format)
+                first = list(islice(objects, 1000))
+                guesses.columns = list(dict.fromkeys(key for item in first for key in item.cells))
+                items: Iterator[Item] = chain(first, objects)
+            else:
+                items = table_items(file, options, guesses, lambda cell: column_key(cell) in keys)[1]
+            empty = True
+            for item in items:
+                if item.error:
+                    raise TerselyError(f"{file.name}, line {item.line}: {item.error}")
+                empty = False
+                yield Row(item.line, {column: as_text(item.cells.get(column)) for column in guesses.columns})
+            if empty:
+                raise TerselyError(f"{file.name} has no rows.")
+
+    rest = rows()
+    first_row = next(rest)
+    return Table(guesses.columns, guesses, chain([first_row], rest))
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def table_items(file: Input, options: ReadOptions, guesses: Guesses, known: Known) -> tuple[list[Item], Iterator[Item]]:
+    """A sample of the rows under the header, and all of them. Fills in `guesses`."""
+    sample, rows = (_from_workbook if guesses.format == "xlsx" else _from_text)(file, options, guesses, known)
+    if not sample:
+        raise TerselyError(f"{file.name} is empty.")
+    if options.header_line is None:
+        header = find_header(sample, known)
+    else:
+        header = next((row for row in sample if row.line == options.header_line), None)
+        if options.header_line and not header:
+            raise TerselyError(f"{file.name} has no header on line {options.header_line}: that line is empty.")
+    guesses.header_line = header.line if header else 0
+    names = header.values if header else []
+    below = [row for row in sample if row.line > guesses.header_line]
+    if header and guesses.format == "csv":
+        width = len(names)
+        if below and all(len(row.values) == width + 1 for row in below) and below[0].values[0] == "1":
+            names, width = ["", *names], width + 1  # R's write.table gives its row names no heading.
+    else:
+        width = max(len(row.values) for row in sample)
+    guesses.columns = _distinct(names + [""] * (width - len(names)))
+    return list(_named(below, guesses, names)), _named(rows, guesses, names)
+
+
+def _from_workbook(
+    file: Input, options: ReadOptions, guesses: Guesses, known: Known
+) -> tuple[list[Cells], Iterator[Cells]]:
+    sheets = open_sheets(file)
+    guesses.sheets = list(sheets)
+    if not sheets or (options.sheet and options.sheet not in sheets):
+        raise TerselyError(f"{file.name} has no sheet '{options.sheet}'. It has: {', '.join(sheets)}.")
+    samples = {
+        title: list(islice(sheet_rows(sheets[title], file.name), SAMPLE_ROWS))
+        for title in ([options.sheet] if options.sheet else sheets)
+    }
+    guesses.sheet = max(samples, key=lambda title: (_most_hits(samples[title], known), len(samples[title]) > 1))
+    return samples[guesses.sheet], sheet_rows(sheets[guesses.sheet], file.name)
+
+
+def _from_text(
+    file: Input, options: ReadOptions, guesses: Guesses, known: Known
+) -> tuple[list[Cells], Iterator[Cells]]:
+    guesses.encoding = file.encoding
+    separator = options.separator or find_separator(file.sample, known)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise TerselyError(f"The separator must be one character, such as a comma, not {separator!r}.")
+    guesses.separator = "" if separator == ONE_COLUMN else separator
+    quoted = uses_quoting(file.sample, separator)
+    return sample_rows(file.sample, separator), split_rows(file.lines(), separator, quoted)
+
+
+def sample_rows(lines: list[str], separator: str) -> list[Cells]:
+    rows = split_rows(enumerate(lines, 1), separator, uses_quoting(lines, separator))
+    return [row for row in islice(rows, SAMPLE_ROWS) if not row.error]
+
+
+def find_separator(lines: list[str], known: Known) -> str:
+    """The separator that brings out the most known column names, and then the most rows of one width."""
+    if lines and (declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE)):
+        return declared[1]
+
+    def merit(separator: str) -> tuple[int, bool, float, bool, int]:
+        rows = sample_rows(lines, separator)
+        if not rows:
+            return 0, False, 0, False, 0
+        width, count = Counter(len(row.values) for row in rows).most_common(1)[0]
+        header = find_header(rows, known)
+        hits = _hits(header, known) if header else 0
+        several = len(header.values) > 1 if header and hits else width > 1
+        regular = count / len(rows) if several else 0.5 * (separator == ONE_COLUMN)
+        return hits, hits > 0 and several, round(regular, 1), separator == "\t", width
+
+    return max([*SEPARATORS, ONE_COLUMN], key=merit)
+
+
+def find_header(rows: list[Cells], known: Known) -> Cells | None:
+    """The row with the most known names; failing that, the first full row, if it looks like names."""
+    usual = Counter(map(_filled, rows)).most_common(1)[0][0]
+    full = next(row for row in rows if _filled(row) >= usual or _filled(row) > max(2, usual * 0.6))
+    best = max(rows[:30], key=lambda row: (_hits(row, known), _filled(row) >= min(usual, 2), -row.line))
+    is_names = not any(len(value.split()) > 4 or value.endswith((".", "!")) for value in full.values)
+    # One known word further down, under a row of names, is a value: a system called "gold", say.
+    if _hits(best, known) > (1 if is_names and best.line > full.line and usual > 2 else 0):
+        return best
+    worded = any(re.search(r"[^\W\d]", value) for value in full.values)
+    asks = sum(len(value.split()) > 4 for value in full.values) * 2 < _filled(full) and _filled(full) > 3
+    return full if worded and (is_names or (asks and not any(value.isdigit() for value in full.values))) else None
+
+
+def _filled(row: Cells) -> int:
+    return sum(map(bool, row.values))
+
+
+def _hits(row: Cells, known: Known) -> int:
+    return sum(len(value) < 80 and known(value) for value in set(row.values) if value)
+
+
+def _most_hits(rows: list[Cells], known: Known) -> int:
+    return max((_hits(row, known) for row in rows[:30]), default=0)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    columns: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        column = base = clean(name) or f"column {number}"
+        copy = 1
+        while column in columns:
+            copy += 1
+            column = f"{base} {copy}"
+        columns[column] = None
+    return list(columns)
+
+
+def _named(rows: Iterable[Cells], guesses: Guesses, header: list[str]) -> Iterator[Item]:
+    columns = guesses.columns
+    for line, values, error in rows:
+        if line <= (guesses.header_line or 0) or (header and values == header):
+            continue
+        if any(values[len(columns) :]):
+            error = f"The row has {len(values)} cells, but the table has {len(columns)} columns."
+            error += " A cell that holds the separator needs quotes around it." if guesses.separator else ""
+        yield Item(line, dict(zip(columns, values, strict=False)), error)
