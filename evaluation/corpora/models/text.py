@@ -1,0 +1,101 @@
+from functools import cached_property
+
+from django.db import models
+
+from compressor.tokens import Token
+from evaluation.projects.models import Project
+
+
+class CorpusQuerySet(models.QuerySet["Corpus"]):
+    def visible(self) -> "CorpusQuerySet":
+        return self.filter(published=True)
+
+
+class Corpus(models.Model):
+    """An import fills a corpus while it is hidden, and publishes it with one last update."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="corpora")
+    name = models.CharField(max_length=100)
+    language = models.CharField(max_length=20, default="en")
+    pretokenized = models.BooleanField(default=False)
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="Tells when the same file comes again.")
+    published = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = CorpusQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "name"], condition=models.Q(published=True), name="corpus_name_is_unique"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_english(self) -> bool:
+        return self.language.lower().partition("-")[0] == "en"
+
+
+class Document(models.Model):
+    class Split(models.TextChoices):
+        TRAIN = "train"
+        DEV = "dev"
+        TEST = "test"
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="documents")
+    name = models.TextField()
+    position = models.PositiveIntegerField()
+    split = models.CharField(max_length=5, choices=Split, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "position"], name="document_position_is_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SentenceQuerySet(models.QuerySet["Sentence"]):
+    def current(self) -> "SentenceQuerySet":
+        """In reading order, with the excluded ones."""
+        return self.filter(replaced=False).order_by("position")
+
+    def in_use(self) -> "SentenceQuerySet":
+        """What gets annotated, compressed, sampled and exported."""
+        return self.current().filter(excluded=False)
+
+
+class Sentence(models.Model):
+    """Its tokens never change, since compressions index them: a split or merge replaces it with new sentences."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="sentences")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
+    key = models.CharField(max_length=200, help_text="The id that files know it by.")
+    position = models.BigIntegerField(help_text="Order in the corpus, with gaps so that a split renumbers nothing.")
+    text = models.TextField()
+    token_data = models.JSONField(help_text="[text, following space] for each token.")
+    length = models.PositiveIntegerField(help_text="In tokens.")
+    heads = models.JSONField(null=True, help_text="Each token's head in the parse, once the workbench needs it.")
+    metadata = models.JSONField(default=dict)
+    excluded = models.BooleanField(default=False)
+    replaced = models.BooleanField(default=False)
+
+    objects = SentenceQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "position"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["corpus", "key"], condition=models.Q(replaced=False), name="sentence_id_is_unique"
+            ),
+            models.CheckConstraint(condition=models.Q(length__gt=0), name="sentence_has_tokens"),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @cached_property
+    def tokens(self) -> tuple[Token, ...]:
+        return tuple(Token(*pair) for pair in self.token_data)

@@ -1,0 +1,16 @@
+from django.core.management.base import CommandParser
+
+from compressor.management.base import Command
+
+from .database import DEFAULT_PROJECT, prepare_database
+
+
+class SiteCommand(Command):
+    """A command that needs the database, and so creates or migrates it first."""
+
+    def prepare(self) -> None:
+        prepare_database()
+
+
+def add_project_option(parser: CommandParser) -> None:
+    parser.add_argument("--project", default=DEFAULT_PROJECT, help="the project's name in its address (%(default)s)")

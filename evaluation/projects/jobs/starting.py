@@ -1,0 +1,63 @@
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from tqdm import tqdm
+
+from compressor.errors import TerselyError
+from evaluation.projects.models import Job, Project, Step, User
+
+from .steps import JobFunction, new_step, release_next_stage, run_step
+
+
+@transaction.atomic
+def start_job(
+    project: Project,
+    function: JobFunction,
+    /,
+    *,
+    title: str,
+    user: User | None = None,
+    clean_up: JobFunction | None = None,
+    **arguments: Any,
+) -> Job:
+    """Queue `function(task, **arguments)`. If the job fails or is cancelled, `clean_up` gets the same arguments."""
+    job = Job.objects.create(project=project, user=user, title=title)
+    new_step(job, Step.Stage.START, function, arguments).save()
+    if clean_up:
+        new_step(job, Step.Stage.CLEAN_UP, clean_up, arguments).save()
+    release_next_stage(job)
+    return job
+
+
+def cancel_job(job: Job) -> None:
+    Job.objects.filter(pk=job.pk, finished=None).update(cancel_requested=True)
+
+
+def run_job(job: Job) -> Job:
+    """Work on a started job in this process until it ends, beside any workers. Raise its error if it has one."""
+    with tqdm(desc=job.title, disable=None, leave=False, unit="") as bar:
+
+        def show_progress() -> None:
+            job.refresh_from_db()
+            bar.total = job.total or None
+            bar.update(job.done - bar.n)
+
+        try:
+            _run_steps(job, show_progress)
+        except KeyboardInterrupt:
+            cancel_job(job)
+            _run_steps(job, show_progress)
+            raise
+    if job.status != Job.Status.DONE:
+        raise TerselyError(job.error or "The job was cancelled.")
+    return job
+
+
+def _run_steps(job: Job, watcher: Callable[[], None]) -> None:
+    while job.is_active:
+        released = job.steps.filter(released=True).order_by("pk").values_list("pk", flat=True)
+        if not any(run_step(pk, watcher) for pk in released):
+            time.sleep(0.1)
+        watcher()

@@ -1,0 +1,44 @@
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class AnyCaseUserManager(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        # Phones capitalise the first letter of whatever is typed.
+        return self.get(username__iexact=username)
+
+
+class User(AbstractUser):
+    objects = AnyCaseUserManager()  # type: ignore[misc]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_is_unique_in_any_case")]
+
+
+class Credential(models.Model):
+    """A secret that stands for a user. Only its hash is stored."""
+
+    class Kind(models.TextChoices):
+        SIGN_IN_LINK = "link"
+        API_TOKEN = "api"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="credentials")
+    kind = models.CharField(max_length=8, choices=Kind)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    expires = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} of {self.user}"
+
+
+class Attempts(models.Model):
+    """How often something was tried in one window of time, for rate limits."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    expires = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.count} attempts"

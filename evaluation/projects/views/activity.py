@@ -1,0 +1,44 @@
+"""Background jobs and the project's log."""
+
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from evaluation.projects.access import SignedInRequest, requires
+from evaluation.projects.jobs import cancel_job
+from evaluation.projects.models import Job, Project, Role
+from evaluation.projects.pages import paginate, search_text
+
+
+@requires(Role.RESEARCHER)
+@require_safe
+def jobs(request: SignedInRequest, project: Project) -> HttpResponse:
+    rows = project.jobs.filter(title__icontains=search_text(request)).select_related("user").order_by("-pk")
+    return render(request, "projects/jobs.html", {"page": paginate(request, rows)})
+
+
+@requires(Role.RESEARCHER)
+@require_safe
+def job(request: SignedInRequest, project: Project, job_id: int) -> HttpResponse:
+    job = get_object_or_404(project.jobs, pk=job_id)
+    if job.status == Job.Status.DONE and job.result_url:
+        return redirect(job.result_url)
+    return render(request, "projects/job.html", {"job": job})
+
+
+@requires(Role.RESEARCHER)
+@require_POST
+def cancel(request: SignedInRequest, project: Project, job_id: int) -> HttpResponse:
+    job = get_object_or_404(project.jobs, pk=job_id)
+    cancel_job(job)
+    return redirect(job)
+
+
+@requires(Role.RESEARCHER)
+@require_safe
+def log(request: SignedInRequest, project: Project) -> HttpResponse:
+    text = search_text(request)
+    matches = Q(action__icontains=text) | Q(detail__icontains=text) | Q(user__username__icontains=text)
+    rows = project.events.filter(matches).select_related("user").order_by("-pk")
+    return render(request, "projects/log.html", {"page": paginate(request, rows)})

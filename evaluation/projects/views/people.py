@@ -1,0 +1,129 @@
+"""A project's members, and how people join it."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from compressor.errors import TerselyError
+from evaluation.projects import audit, credentials, invitations, members
+from evaluation.projects.access import SignedInRequest, public, requires
+from evaluation.projects.forms import InviteForm, JoinForm, RoleForm
+from evaluation.projects.models import Invitation, Project, Role
+from evaluation.projects.pages import absolute_url, paginate, search_text
+from evaluation.projects.responses import problem
+
+
+@requires(Role.RESEARCHER)
+@require_safe
+def people(request: SignedInRequest, project: Project) -> HttpResponse:
+    rows = project.memberships.filter(user__username__icontains=search_text(request)).select_related("user")
+    context = {
+        "page": paginate(request, rows.order_by("-role", "user__username")),
+        "invitations": invitations.open_invitations().filter(project=project).select_related("invited_by"),
+    }
+    return render(request, "projects/people.html", context)
+
+
+@requires(Role.RESEARCHER)
+@never_cache
+def invite(request: SignedInRequest, project: Project) -> HttpResponse:
+    form = InviteForm(request.membership, request.POST or None)
+    if not form.is_valid():
+        return render(request, "projects/invite.html", {"form": form, "days": invitations.LIFETIME_DAYS})
+    path = invitations.invite(project, request.user, **form.cleaned_data)
+    context = {
+        "title": "Your invitation link",
+        "advice": f"Send it to the people whom you invite. It works for {invitations.LIFETIME_DAYS} days.",
+        "secret": absolute_url(request, path),
+    }
+    return render(request, "projects/secret.html", context)
+
+
+@requires(Role.RESEARCHER)
+@require_POST
+def revoke(request: SignedInRequest, project: Project, invitation_id: int) -> HttpResponse:
+    invitation = get_object_or_404(project.invitations, pk=invitation_id)
+    if invitation.role > Role.ANNOTATOR and not request.membership.is_owner:
+        raise PermissionDenied("Only an owner can revoke this invitation.")
+    invitation.delete()
+    messages.success(request, "That link no longer works.")
+    return redirect("projects:people", project.slug)
+
+
+@requires(Role.OWNER)
+def member(request: SignedInRequest, project: Project, member_id: int) -> HttpResponse:
+    member = get_object_or_404(project.memberships, pk=member_id)
+    form = RoleForm(request.POST or None, initial={"role": member.role})
+    if form.is_valid():
+        try:
+            members.change_role(member, form.cleaned_data["role"], request.user)
+        except TerselyError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, f"{member.user} is now {member.get_role_display().lower()}.")
+            return redirect("home") if member.user == request.user else redirect("projects:people", project.slug)
+    context = {"member": member, "form": form, "may_issue_link": members.may_issue_link(request.user, member.user)}
+    return render(request, "projects/member.html", context)
+
+
+@requires(Role.OWNER)
+@require_POST
+def remove(request: SignedInRequest, project: Project, member_id: int) -> HttpResponse:
+    member = get_object_or_404(project.memberships, pk=member_id)
+    try:
+        members.remove_member(member, request.user)
+    except TerselyError as error:
+        messages.error(request, str(error))
+        return redirect("projects:member", project.slug, member_id)
+    messages.success(request, f"{member.user} no longer has access. Their work is kept.")
+    return redirect("home") if member.user == request.user else redirect("projects:people", project.slug)
+
+
+@requires(Role.OWNER)
+@require_POST
+@never_cache
+def sign_in_link(request: SignedInRequest, project: Project, member_id: int) -> HttpResponse:
+    user = get_object_or_404(project.memberships, pk=member_id).user
+    if not members.may_issue_link(request.user, user):
+        raise PermissionDenied(f"{user} is also in a project that you do not own.")
+    audit.record(project, request.user, "made a sign-in link", f"For {user}")
+    context = {
+        "title": f"A sign-in link for {user}",
+        "advice": "Send it to them alone. It works once, for a day, and lets them choose a new password.",
+        "secret": absolute_url(request, credentials.sign_in_path(user)),
+    }
+    return render(request, "projects/secret.html", context)
+
+
+@public
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = invitations.open_invitations().filter(digest=credentials.digest(token)).first()
+    if invitation is None:
+        message = "It has expired or been used up. If you joined already, sign in; if not, ask for a new link."
+        return problem(request, 410, "This invitation no longer works", message)
+    form = None if request.user.is_authenticated else JoinForm(request.POST or None)
+    if request.method == "POST" and (form is None or form.is_valid()):
+        try:
+            _join(request, invitation, form)
+        except (TerselyError, IntegrityError):
+            return problem(request, 409, "Somebody was quicker", "The place or the username has just been taken.")
+        return redirect(invitation.destination or reverse("overview", args=[invitation.project.slug]))
+    return render(request, "projects/join.html", {"invitation": invitation, "form": form})
+
+
+def _join(request: HttpRequest, invitation: Invitation, form: JoinForm | None) -> None:
+    if form is None:
+        invitations.accept(invitation, request.user)  # type: ignore[arg-type]
+        return
+    user = form.save(commit=False)  # hashing the password is slow, so it stays outside the transaction
+    with transaction.atomic():
+        user.save()
+        invitations.accept(invitation, user)
+    login(request, user)
