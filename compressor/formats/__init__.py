@@ -1,7 +1,8 @@
 """Files in and out: one reader, one writer, and the alignment of a compression to its source."""
 
-from compressor.formats.alignment import Alignment, align, is_spelt_by
+from compressor.formats.alignment import Alignment, align, fit_tokens, is_spelt_by
 from compressor.formats.arguments import add_read_arguments, read_options
+from compressor.formats.gold import GOLD_FORMATS, gold_chunks
 from compressor.formats.outputs import Output, Outputs, read_outputs
 from compressor.formats.reader import Reader, read_records
 from compressor.formats.records import FORMATS, Gold, Guesses, Limits, ReadOptions, Record, split_running
@@ -18,6 +19,7 @@ from compressor.formats.writers import (
 
 __all__ = [
     "FORMATS",
+    "GOLD_FORMATS",
     "TABLE_FORMATS",
     "Alignment",
     "Gold",
@@ -35,6 +37,8 @@ __all__ = [
     "align",
     "column_key",
     "content_type",
+    "fit_tokens",
+    "gold_chunks",
     "is_spelt_by",
     "read_lines",
     "read_options",

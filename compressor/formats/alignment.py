@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from compressor.tokens import Token
@@ -14,6 +14,7 @@ _PENN_PATTERN = re.compile("|".join(map(re.escape, _PENN)))
 _MARKS = str.maketrans(
     dict.fromkeys('"“”„‟«»', "''") | dict.fromkeys("`´‘’‚‛‹›ʼ", "'") | dict.fromkeys("‐‑‒–—―−", "-") | {"\xad": ""}
 )
+_JOINT = re.compile(r"(?<=\w)([-‐–/$]|\.$)")
 # A break in the run of kept tokens outweighs any number of differences in case.
 _BREAK, _OTHER_CASE = 10_000, 1
 
@@ -46,6 +47,22 @@ def align(tokens: Sequence[Token] | Sequence[str], text: str) -> Alignment:
     return result
 
 
+def fit_tokens(tokens: list[Token], compressions: Sequence[str]) -> list[Token]:
+    """Cut up just those compounds of which a compression keeps a part: "Prize" of "Prize-winning", say."""
+    owners, pieces = [], []
+    for index, token in enumerate(tokens):
+        *first, last = filter(None, _JOINT.split(token.text))
+        pieces += [*(Token(text, "") for text in first), Token(last, token.space)]
+        owners += [index] * (len(first) + 1)
+    cut: set[int] = set()
+    for text in compressions:
+        if align(tokens, text).kept is None and (kept := align(pieces, text).kept):
+            dropped = set(range(len(pieces))).difference(kept)
+            cut |= {owners[piece] for piece in kept} & {owners[piece] for piece in dropped}
+    parts = groupby(zip(owners, pieces, strict=True), key=lambda pair: pair[0])
+    return [token for index, group in parts for token in ([p for _, p in group] if index in cut else [tokens[index]])]
+
+
 def is_spelt_by(tokens: Sequence[Token] | Sequence[str], kept: Sequence[int], text: str) -> bool:
     """Whether `kept` are ascending indices of exactly the tokens that `text` shows."""
     if not kept or list(kept) != sorted(set(kept)) or kept[0] < 0 or kept[-1] >= len(tokens):
@@ -56,10 +73,10 @@ def is_spelt_by(tokens: Sequence[Token] | Sequence[str], kept: Sequence[int], te
 
 @lru_cache(maxsize=50_000)
 def _fold(word: str, loose: bool) -> str:
-    """A word without what may differ. `loose` also takes double quotes for single ones, and a dash for a hyphen."""
+    """A word without what may differ. `loose` also takes " for ', -- for -, and a mended "an" for "a"."""
     folded = unicodedata.normalize("NFKC", word.translate(_MARKS)).casefold().replace(" ", "")
     folded = _PENN_PATTERN.sub(lambda match: _PENN[match[0]], folded)
-    return re.sub(r"(['-])\1+", r"\1", folded) if loose else folded
+    return re.sub(r"(['-])\1+|\b(a)n\b", r"\1\2", folded) if loose else folded
 
 
 def _align(source: list[str], words: list[str], loose: bool) -> Alignment:

@@ -212,7 +212,7 @@ def make_gold(details: dict[str, Any]) -> Gold:
         status=status if status in STATUSES else "done" if text else "not_done",
         kept=indices(details.get("kept")),
         flagged=as_text(details.get("flagged")).casefold() in ("true", "1", "yes"),
-        comment=visible(as_text(details.get("comment"))),
+        comment=as_text(details.get("comment")),
         guidelines=int(guidelines) if re.fullmatch("[0-9]{1,4}", guidelines) else None,
         suggestion=clean(as_text(details.get("suggestion"))),
     )

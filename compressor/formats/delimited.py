@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from compressor.formats.records import FENCE, visible
 from compressor.formats.sources import TOO_LONG
 
 _MAX_LINES_IN_A_ROW = 1000
@@ -27,6 +28,8 @@ def split_rows(lines: Iterable[tuple[int, str | None]], separator: str, quoted: 
         if line is None:
             yield Cells(number, [], TOO_LONG)
             continue
+        if FENCE.match(line):
+            continue
         values: list[str] | None = line.split(separator)
         if quoted and '"' in line:
             values = _quoted_row(line, separator, source, again)
@@ -34,7 +37,7 @@ def split_rows(lines: Iterable[tuple[int, str | None]], separator: str, quoted: 
             values = line.split(separator)
         if values is None:
             yield Cells(number, [], 'A quoted cell is not closed properly; a " inside one must be written "".')
-        elif any(values := [_restore(value.strip()) for value in values]):
+        elif any(values := [_restore(visible(value).strip()) for value in values]):
             yield Cells(number, values)
 
 

@@ -10,7 +10,8 @@ from compressor.formats.sources import TOO_LONG, Input
 
 MAX_VALUE = 30_000_000
 
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+# Beside white space: the comments that people add, and the fence that an LLM puts around its answer.
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]+|```\w*|//.*|#.*)*+")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 
 
@@ -24,7 +25,7 @@ class Item(NamedTuple):
 
 def json_format(sample: list[str]) -> str:
     """Whether these first lines are "json", "jsonl" or neither."""
-    lines = [line.strip() for line in sample if line.strip()][:20]
+    lines = [line.strip() for line in sample[:100] if not _BETWEEN.fullmatch(line)]
     if not re.match(r'\{\s*["}]|\{$|\[\s*[{\[\]]|\[\s*"|\[$', " ".join(lines[:2])):
         return ""
     whole = [line.startswith("{") and line.endswith("}") for line in lines]
@@ -39,7 +40,7 @@ def _from_lines(file: Input) -> Iterator[Item]:
     for number, line in file.lines():
         if line is None:
             yield Item(number, {}, TOO_LONG)
-        elif line.strip():
+        elif not _BETWEEN.fullmatch(line):
             try:
                 value = _DECODER.decode(line.strip().removesuffix(","))
             except (ValueError, RecursionError) as error:

@@ -23,7 +23,10 @@ FORMATS = {
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
 NO_COLUMN = "-"
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
+# What an LLM puts around a table or some JSON.
+FENCE = re.compile(r"\s*```\w*\s*$")
+
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(slots=True)
@@ -127,7 +130,7 @@ class Limits:
 
 
 def visible(text: str) -> str:
-    """Remove what no database or spreadsheet will store."""
+    """Remove a terminal's colour codes, and what no database or spreadsheet will store."""
     return _INVISIBLE.sub("", text)
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from compressor.errors import TerselyError
 from compressor.formats.delimited import Cells, split_rows, uses_quoting
 from compressor.formats.objects import Item, json_format, read_objects
-from compressor.formats.records import SEPARATORS, Guesses, ReadOptions, clean
+from compressor.formats.records import SEPARATORS, Guesses, ReadOptions, clean, visible
 from compressor.formats.sources import Input, Source, open_input
 from compressor.formats.workbook import open_sheets, sheet_rows
 
@@ -81,7 +81,7 @@ def read_table(
 
 def as_text(value: Any) -> str:
     if isinstance(value, str):
-        return value.strip()
+        return visible(value).strip()
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float) and value.is_integer():
@@ -109,7 +109,9 @@ def table_items(file: Input, options: ReadOptions, guesses: Guesses, known: Know
             names, width = ["", *names], width + 1  # R's write.table gives its row names no heading.
     else:
         width = max(len(row.values) for row in sample)
-    guesses.columns = _distinct(names + [""] * (width - len(names)))
+    while width > 1 and not any(cell for row in sample for cell in row.values[width - 1 : width]):
+        width -= 1  # Spreadsheets leave separators at the ends of lines.
+    guesses.columns = _distinct((names + [""] * width)[:width])
     return list(_named(below, guesses, names)), _named(rows, guesses, names)
 
 
