@@ -1,0 +1,29 @@
+"""Sentence compression by deleting words. The names are imported when first used, so that commands start at once."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from compressor.errors import TerselyError
+from compressor.tokens import Token
+from compressor.version import __version__
+
+if TYPE_CHECKING:
+    from compressor.budgets import Budget
+    from compressor.engine import Compressor, Request
+    from compressor.results import Compression, Refusal
+
+__all__ = ["Budget", "Compression", "Compressor", "Refusal", "Request", "TerselyError", "Token", "__version__"]
+
+_MODULES = {
+    "Budget": "budgets",
+    "Compression": "results",
+    "Compressor": "engine",
+    "Refusal": "results",
+    "Request": "engine",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'compressor' has no attribute {name!r}")
+    return getattr(import_module(f"compressor.{_MODULES[name]}"), name)

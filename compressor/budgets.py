@@ -1,0 +1,107 @@
+"""What a user asks of one compression: a length, and words to keep or drop."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from numbers import Integral, Real
+from typing import Any
+
+from compressor.errors import TerselyError
+from compressor.punctuation import plain
+from compressor.tokens import Token
+
+_COUNTS = ("tokens", "words", "min_words", "max_words", "max_chars")
+
+
+@dataclass(frozen=True)
+class Budget:
+    """At most one kind of length, and any pins. A pin is a token's index, or a word, wherever and in whatever case.
+
+    `rate` and `tokens` take the nearest length that the rules allow. The rest are promises, for which rules give way.
+    """
+
+    rate: float | None = None
+    tokens: int | None = None
+    words: int | None = None
+    min_words: int | None = None
+    max_words: int | None = None
+    max_chars: int | None = None
+    keep: Collection[int | str] = ()
+    drop: Collection[int | str] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("keep", "drop"):
+            pins = getattr(self, name)
+            object.__setattr__(self, name, (pins,) if isinstance(pins, str | int) else tuple(pins))
+        if self.rate is not None and not (isinstance(self.rate, Real) and 0 <= float(self.rate) <= 1):
+            raise TerselyError(f"The rate must be from 0 to 1, not {self.rate!r}.")
+        for name in _COUNTS:
+            count = getattr(self, name)
+            if count is not None and not (isinstance(count, Integral) and int(count) >= 1):
+                raise TerselyError(f"{_flag(name)} must be a whole number of at least 1, not {count!r}.")
+        given = self.lengths_given()
+        if len(given) > 1 and given != ["min_words", "max_words"]:
+            raise TerselyError(f"Give one kind of length, not {' and '.join(map(_flag, given))}.")
+        if self.min_words and self.max_words and self.min_words > self.max_words:
+            raise TerselyError(f"min-words ({self.min_words}) is above max-words ({self.max_words}).")
+        if both := {_folded(pin) for pin in self.keep} & {_folded(pin) for pin in self.drop}:
+            raise TerselyError(f"{min(map(repr, both))} is pinned both to keep and to drop.")
+
+    def lengths_given(self) -> list[str]:
+        return [name for name in ("rate", *_COUNTS) if getattr(self, name) is not None]
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields that are set; `Budget(**fields)` reads them back."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in values.items()
+            if value not in (None, ())
+        }
+
+    def target_tokens(self, size: int) -> int | None:
+        return self.tokens if self.rate is None else max(1, round(self.rate * size))
+
+    def pins(self, tokens: Sequence[Token]) -> tuple[set[int], set[int]]:
+        """The indices to keep, and those to drop."""
+        keep, drop = _indices(self.keep, tokens), _indices(self.drop, tokens)
+        if both := keep & drop:
+            raise TerselyError(f"“{tokens[min(both)].text}” is pinned both to keep and to drop.")
+        return keep, drop
+
+
+def _indices(pins: Collection[int | str], tokens: Sequence[Token]) -> set[int]:
+    found = set()
+    for pin in pins:
+        if isinstance(pin, str):
+            found.update(_occurrences(pin, tokens))
+        elif isinstance(pin, Integral) and 0 <= pin < len(tokens):
+            found.add(int(pin))
+        else:
+            raise TerselyError(f"There is no token {pin!r} to pin: the indices run from 0 to {len(tokens) - 1}.")
+    return found
+
+
+def _occurrences(phrase: str, tokens: Sequence[Token]) -> list[int]:
+    """The tokens of every run that spells the phrase, so that "don't" and "New York" can be pinned."""
+    wanted = "".join(map(_spelling, phrase.split()))
+    spellings = [_spelling(token.text) for token in tokens]
+    found: list[int] = []
+    for start in range(len(tokens)):
+        end, run = start, ""
+        while end < len(tokens) and run != wanted and wanted.startswith(run + spellings[end]):
+            run, end = run + spellings[end], end + 1
+        if run == wanted:
+            found += range(start, end)
+    return found
+
+
+def _spelling(text: str) -> str:
+    return plain(text).casefold()
+
+
+def _folded(pin: int | str) -> int | str:
+    return _spelling(pin) if isinstance(pin, str) else pin
+
+
+def _flag(name: str) -> str:
+    return name.replace("_", "-")

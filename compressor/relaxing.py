@@ -1,0 +1,81 @@
+"""What gives way when the rules contradict each other, or a user's limits."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+
+from compressor.rules import Constraint
+
+# Of two sets of rules of the same size, the one whose last rule comes earlier here gives way. Any other rule, such
+# as one of discourse, comes before all of these.
+ORDER = (
+    "min_length", "pronoun", "brackets", "unpaired", "article", "possessive", "comma", "conjunction", "name",
+    "argument", "reporting", "full_stop", "separator", "coordination", "subordinator", "introducer", "phrase",
+    "particle", "auxiliary", "complement", "copula", "subject", "attachment", "determiner", "modifier", "genitive",
+    "main_clause", "verb", "number", "pair", "whole_word", "not", "negation",
+)  # fmt: skip
+# Breaking one of these can reverse the meaning, so they give way only if no set of the others will do.
+LAST_RESORT = frozenset({"not", "negation"})
+
+Possible = Callable[[Sequence[Constraint]], bool]
+
+
+def relax(constraints: Sequence[Constraint], possible: Possible) -> list[Constraint]:
+    """Drop the fewest rules that make a compression possible, and return the constraints that remain.
+
+    A dropped rule still holds wherever it can: its applications are put back one by one. `possible([])` must be true.
+    """
+    names = sorted({each.rule.name for each in constraints}, key=_rank)
+
+    def only(chosen: Iterable[str]) -> list[Constraint]:
+        wanted = set(chosen)
+        return [each for each in constraints if each.rule.name in wanted]
+
+    protected = LAST_RESORT if possible(only(LAST_RESORT)) else frozenset()
+    conflicts: list[set[str]] = []
+    dropped: set[str] = set()
+    while not possible(only(rest := [name for name in names if name not in dropped])):
+        conflicts.append(_conflict(rest, lambda chosen: possible(only(chosen))) - protected)
+        dropped = _fewest_that_meet(conflicts)
+    doubtful = sorted(only(dropped), key=lambda each: -_rank(each.rule.name)[0])
+    return _put_back(only(rest), doubtful, possible)
+
+
+def _rank(name: str) -> tuple[int, str]:
+    return ORDER.index(name) if name in ORDER else -1, name
+
+
+def _conflict(names: list[str], possible: Callable[[list[str]], bool]) -> set[str]:
+    """Some of these rules that cannot all hold, and of which none is spare."""
+
+    def needed(settled: list[str], open_: list[str], grown: bool) -> list[str]:
+        if grown and not possible(settled):
+            return []
+        if len(open_) == 1:
+            return open_
+        first, second = open_[: len(open_) // 2], open_[len(open_) // 2 :]
+        of_second = needed(settled + first, second, True)
+        return needed(settled + of_second, first, bool(of_second)) + of_second
+
+    return set(needed([], names, False))
+
+
+def _fewest_that_meet(conflicts: list[set[str]]) -> set[str]:
+    """The smallest set of rules that has one from each conflict."""
+    candidates = sorted(set().union(*conflicts), key=_rank)
+    size = 1
+    while True:
+        enough = [
+            chosen for chosen in combinations(candidates, size) if not any(c.isdisjoint(chosen) for c in conflicts)
+        ]
+        if enough:
+            return set(min(enough, key=lambda chosen: [_rank(name) for name in reversed(chosen)]))
+        size += 1
+
+
+def _put_back(holding: list[Constraint], doubtful: list[Constraint], possible: Possible) -> list[Constraint]:
+    if not doubtful or possible(holding + doubtful):
+        return holding + doubtful
+    if len(doubtful) == 1:
+        return holding
+    half = len(doubtful) // 2
+    return _put_back(_put_back(holding, doubtful[:half], possible), doubtful[half:], possible)

@@ -1,0 +1,36 @@
+"""Named rules, the sets that systems choose from, and the order in which rules give way."""
+
+from collections.abc import Collection, Iterable
+
+from compressor.errors import TerselyError
+from compressor.parsing import ParsedSentence
+from compressor.rules import grammar, marks, meaning, paper  # noqa: F401 (importing a module registers its rules)
+from compressor.rules.clauses import FINDERS, Clause, Constraint, Rule, needs, obeys, together
+
+__all__ = ["RULES", "Clause", "Constraint", "Rule", "broken_rules", "constraints", "needs", "obeys", "together"]
+
+RULES = {name: rule for name, (rule, _) in FINDERS.items()}
+
+
+def constraints(sentence: ParsedSentence, names: Collection[str]) -> list[Constraint]:
+    """Every application of the named rules to a sentence."""
+    found = []
+    for name in names:
+        rule, finder = FINDERS[name]
+        found += [Constraint(rule, about, clauses) for about, clauses in finder(sentence)]
+    if "reporting" in names and "introducer" in names:
+        # The paper ties a clause to its "that", which would leave the "that" behind when the frame goes.
+        freed = grammar.frame_complementisers(sentence)
+        found = [each for each in found if each.rule.name != "introducer" or each.about not in freed]
+    return found
+
+
+def broken_rules(found: Iterable[Constraint], kept: Iterable[int]) -> list[str]:
+    chosen = set(kept)
+    return list(dict.fromkeys(each.rule.name for each in found if not obeys(each, chosen)))
+
+
+def check_names(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in RULES:
+            raise TerselyError(f"There is no rule named {name!r}. The rules are: {', '.join(sorted(RULES))}.")

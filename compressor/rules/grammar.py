@@ -1,0 +1,209 @@
+"""The careful rules that keep a clause grammatical. Each is looser than the paper's, where people's gold is."""
+
+from collections.abc import Iterator
+
+from compressor.parsing import ParsedSentence
+from compressor.rules.clauses import Clause, Finding, needs, rule, together
+from compressor.rules.meaning import is_negated
+from compressor.rules.syntax import (
+    AUXILIARIES,
+    SUBJECTS,
+    WH_TAGS,
+    conjuncts,
+    dependants,
+    is_verb,
+    joined_by,
+    labelled,
+    prepositional_object,
+)
+
+REPORTING_VERBS = frozenset(
+    "acknowledge add admit announce argue believe claim conclude confirm declare disclose estimate explain feel find "  # noqa: SIM905
+    "guess indicate insist know learn mean note recall remember report reveal say show state stress suggest suppose "
+    "tell think understand warn write".split()
+)
+_ATTACHED = frozenset(
+    {"amod", "advmod", "nummod", "quantmod", "nmod", "npadvmod", "poss", "prep", "agent", "det", "predet", "preconj"}
+    | {"relcl", "acl", "advcl", "compound", "intj", "dep", "dative"}
+)
+
+
+def reported_clauses(s: ParsedSentence) -> list[int]:
+    """The clauses that can stand without their frame: "officials said", but not "officials did not say"."""
+    return [
+        clause
+        for clause in labelled(s, ("ccomp",))
+        if s.lemmas[frame := s.heads[clause]].lower() in REPORTING_VERBS
+        and s.deps[frame] in ("ROOT", "ccomp", "conj")
+        and not is_negated(s, frame)
+        and dependants(s, clause, SUBJECTS)
+        and all(s.words[mark].lower() == "that" for mark in dependants(s, clause, ("mark",)))
+        and not _wh_words(s, clause)
+    ]
+
+
+def frame_complementisers(s: ParsedSentence) -> set[int]:
+    return {mark for clause in reported_clauses(s) for mark in dependants(s, clause, ("mark",))}
+
+
+@rule("reporting", "A frame such as “officials said” needs its clause, and takes “that” with it when it goes.")
+def reporting(s: ParsedSentence) -> Iterator[Finding]:
+    for clause in reported_clauses(s):
+        frame = s.heads[clause]
+        siblings = dependants(s, frame, ("ccomp",))
+        clauses = [needs(frame, *siblings, *conjuncts(s, clause))]
+        clauses += [needs(mark, frame) for mark in dependants(s, clause, ("mark",))]
+        yield clause, clauses
+
+
+@rule("attachment", "A modifier or a subordinate clause needs the word that it hangs on.")
+def attachment(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, _ATTACHED):
+        head = s.heads[index]
+        # "Yesterday he came and left" can lose "came and": what stands before the first of a list can serve the rest.
+        yield index, [needs(index, head, *(_sharing(s, head) if index < head else ()))]
+
+
+@rule("subject", "A verb and its subject stay or go together.")
+def subject(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, SUBJECTS):
+        head = s.heads[index]
+        verbs = [head, *_sharing(s, head)]
+        clauses = [needs(index, *verbs)]
+        if not _is_reducible(s, head):
+            clauses += [needs(verb, index, *_stand_ins(s, index)) for verb in verbs]
+        yield index, clauses
+
+
+@rule("auxiliary", "An auxiliary and its verb stay or go together.")
+def auxiliary(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, AUXILIARIES):
+        verb = s.heads[index]
+        sharing = [other for other in _sharing(s, verb) if _shares_auxiliary(s, verb, other)]
+        clauses = [needs(index, verb, *sharing)]
+        if _is_reducible(s, verb):
+            clauses += together(index, dependants(s, verb, SUBJECTS)[0])
+        else:
+            clauses += [needs(other, index) for other in (verb, *sharing)]
+        yield index, clauses
+
+
+@rule("copula", "A verb such as “is” or “became” and its predicate stay or go together.")
+def copula(s: ParsedSentence) -> Iterator[Finding]:
+    for index, dep in enumerate(s.deps):
+        if dep in ("attr", "acomp"):
+            verb = s.heads[index]
+            # "Smith, who is the mayor," can become "Smith, the mayor,".
+            support = s.heads[verb] if s.deps[verb] == "relcl" and s.words[_clause_start(s, verb) - 1] == "," else verb
+            yield index, [needs(verb, index, *_stand_ins(s, index)), needs(index, support)]
+
+
+@rule("particle", "A particle and its verb stay or go together, as in “give up”.")
+def particle(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, ("prt",)):
+        yield index, together(index, s.heads[index])
+
+
+@rule("complement", "A verb or a preposition and its complement stay or go together.")
+def complement(s: ParsedSentence) -> Iterator[Finding]:
+    reported = reported_clauses(s)
+    for index, dep in enumerate(s.deps):
+        head = s.heads[index]
+        if dep == "ccomp" and index < head and index not in reported:
+            continue  # The parser's label for the first of two clauses that stand side by side.
+        if dep in ("dobj", "oprd", "xcomp", "ccomp", "pobj", "pcomp") and index not in reported:
+            stand_ins = _stand_ins(s, index)
+            clauses = [needs(head, index, *stand_ins), needs(index, head)]
+            yield index, clauses + [needs(other, head) for other in conjuncts(s, index)]
+        elif dep == "prep" and s.lemmas[head] == "be" and prepositional_object(s, head) == index:
+            yield index, [needs(head, index)]
+
+
+@rule("subordinator", "A subordinate clause and the word that opens it stay or go together.")
+def subordinator(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, ("mark",)):
+        verb = s.heads[index]
+        optional = s.words[index].lower() == "that" and s.deps[verb] == "ccomp"
+        yield index, [needs(index, verb, *conjuncts(s, verb))] + ([] if optional else [needs(verb, index)])
+    for verb in labelled(s, ("relcl", "advcl", "ccomp", "pcomp", "xcomp", "ROOT")):
+        for word in _wh_words(s, verb):
+            if s.deps[word] not in SUBJECTS:
+                yield word, together(word, verb)
+
+
+@rule("article", "A singular noun keeps its article.")
+def article(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, ("det", "poss")):
+        noun = s.heads[index]
+        if s.tags[noun] == "NN" and s.deps[noun] not in ("appos", "conj") and s.pos[index] in ("DET", "PRON"):
+            yield index, [needs(noun, index)]
+
+
+@rule("coordination", "Words in a list need their conjunction, and the conjunction needs a word on each side.")
+def coordination(s: ParsedSentence) -> Iterator[Finding]:
+    for index, dep in enumerate(s.deps):
+        if dep == "cc" and (heads := joined_by(s, index)):
+            first = _first_conjunct(s, heads[0])
+            members = sorted([first, *conjuncts(s, first)])
+            before, after = [m for m in members if m < index], heads[1]
+            clauses: list[Clause] = [needs(index, *before), needs(index, after)]
+            yield index, clauses + [(~member, ~after, index) for member in before]
+    for index in labelled(s, ("conj", "appos")):
+        first = _first_conjunct(s, index) if s.deps[index] == "conj" else s.heads[index]
+        if first != s.root:
+            yield index, [needs(index, first, s.heads[first])]
+
+
+@rule("main_clause", "The main verb stays, or that of a clause which can stand in its place.")
+def main_clause(s: ParsedSentence) -> Iterator[Finding]:
+    reported = reported_clauses(s)
+    mains = [s.root]
+    for main in mains:
+        for child in dependants(s, main, ("conj", "ccomp", "parataxis")):
+            if child in reported or (is_verb(s, child) and (s.deps[child] != "ccomp" or child < main)):
+                mains.append(child)
+    if is_verb(s, s.root):
+        yield s.root, [tuple(mains)]
+
+
+def _sharing(s: ParsedSentence, head: int) -> list[int]:
+    """The later conjuncts that have no subject of their own."""
+    found = [head]
+    for member in found:
+        found += [other for other in dependants(s, member, ("conj",)) if not dependants(s, other, SUBJECTS)]
+    return found[1:]
+
+
+def _shares_auxiliary(s: ParsedSentence, verb: int, other: int) -> bool:
+    return s.tags[other] == s.tags[verb] and not dependants(s, other, AUXILIARIES)
+
+
+def _stand_ins(s: ParsedSentence, index: int) -> list[int]:
+    """The words that can take this one's place: the rest of its list, or a name in apposition."""
+    return conjuncts(s, index) + [other for other in dependants(s, index, ("appos",)) if s.pos[other] == "PROPN"]
+
+
+def _is_reducible(s: ParsedSentence, verb: int) -> bool:
+    """ "The man who was held" can become "the man held"."""
+    if s.deps[verb] != "relcl" or s.tags[verb] not in ("VBN", "VBG"):
+        return False
+    subjects, helpers = dependants(s, verb, SUBJECTS), dependants(s, verb, AUXILIARIES)
+    relative = len(subjects) == 1 and s.tags[subjects[0]] in WH_TAGS
+    return relative and any(s.lemmas[helper] == "be" for helper in helpers)
+
+
+def _first_conjunct(s: ParsedSentence, index: int) -> int:
+    while s.deps[index] == "conj":
+        index = s.heads[index]
+    return index
+
+
+def _clause_start(s: ParsedSentence, verb: int) -> int:
+    return next((index for index in s.subtree(verb) if s.deps[index] != "punct"), verb)
+
+
+def _wh_words(s: ParsedSentence, verb: int) -> list[int]:
+    """The wh-words that open this clause: "when", but also "in which" and "how many"."""
+    near = [word for child in s.children[verb] if child < verb for word in (child, *s.children[child])]
+    own = [word for word in near if s.heads[word] == verb or not is_verb(s, s.heads[word])]
+    return [word for word in own if s.tags[word] in WH_TAGS]

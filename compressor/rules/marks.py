@@ -1,0 +1,113 @@
+"""The careful rules for punctuation."""
+
+from collections.abc import Iterator
+
+from compressor.parsing import ParsedSentence
+from compressor.punctuation import DASHES, is_mark, is_stop, pairs, sides
+from compressor.rules.clauses import Clause, Finding, needs, rule, together
+from compressor.rules.syntax import SUBJECTS, conjuncts
+
+_SEPARATORS = DASHES | {",", ";", ":"}
+_NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark"}
+_ALWAYS_SET_OFF = frozenset({"appos", "relcl", "parataxis", "acl"})
+# Marks further apart than this are not kept from meeting: each would need all the phrases between them to go.
+_NEAR_MARKS = 5
+
+
+@rule("pair", "Quotes and brackets stay in pairs, around at least one word.")
+def pair(s: ParsedSentence) -> Iterator[Finding]:
+    for left, right in pairs(s.tokens):
+        yield left, [*together(left, right), needs(left, *_words_between(s, left, right))]
+
+
+@rule("unpaired", "A quote or bracket whose partner is in another sentence goes.")
+def unpaired(s: ParsedSentence) -> Iterator[Finding]:
+    paired = {index for both in pairs(s.tokens) for index in both}
+    for index in sides(s.tokens):
+        if index not in paired:
+            possessive = s.words[index] == "'" and index and s.words[index - 1][-1] in "sSn"
+            yield index, together(index, index - 1) if possessive else [(~index,)]
+
+
+@rule("full_stop", "The mark that ends the sentence stays.")
+def full_stop(s: ParsedSentence) -> Iterator[Finding]:
+    for index in reversed(range(len(s))):
+        if not is_mark(s.words[index]):
+            return
+        if is_stop(s.words[index]):
+            yield index, [(index,)]
+            return
+
+
+@rule("comma", "A comma or dash stays or goes with the phrase that it sets off.")
+def comma(s: ParsedSentence) -> Iterator[Finding]:
+    words = _words_between(s, -1, len(s))
+    for mark in _separators(s):
+        before = next((word for word in reversed(words) if word < mark), None)
+        after = next((word for word in words if word > mark), None)
+        if before is not None and after is not None:
+            yield mark, _set_off(s, mark, before, after)
+
+
+@rule("separator", "A comma, colon or dash needs words on both sides, with no other such mark next to it.")
+def separator(s: ParsedSentence) -> Iterator[Finding]:
+    marks = _separators(s)
+    for position, mark in enumerate(marks):
+        if not _words_between(s, mark, len(s)):
+            continue
+        nearby = [other for other in marks[position + 1 : position + 1 + _NEAR_MARKS] if other > mark + 1]
+        clauses = [needs(mark, *_words_between(s, -1, mark)), needs(mark, *_words_between(s, mark, len(s)))]
+        yield mark, clauses + [(~mark, ~other, *_words_between(s, mark, other)) for other in nearby]
+
+
+def _separators(s: ParsedSentence) -> list[int]:
+    return [index for index, word in enumerate(s.words) if word in _SEPARATORS or is_stop(word)]
+
+
+def _words_between(s: ParsedSentence, left: int, right: int) -> list[int]:
+    return [index for index in range(left + 1, right) if not is_mark(s.words[index])]
+
+
+def _set_off(s: ParsedSentence, mark: int, before: int, after: int) -> list[Clause]:
+    """Tie a mark to the phrases that it closes or opens, below the word where its two sides meet in the tree."""
+    up_left, up_right = [before, *s.ancestors(before)], [after, *s.ancestors(after)]
+    meeting = next(index for index in up_left if index in up_right)
+    left, right = up_left[: up_left.index(meeting)], up_right[: up_right.index(meeting)]
+    closed = [head for head in left if s.deps[head] not in _NEVER_SET_OFF and _opens_after_mark(s, head)]
+    opened = [head for head in right if s.deps[head] not in _NEVER_SET_OFF and _opens_aside(s, head, meeting, mark)]
+    left_side, right_side = (left or [meeting])[-1], (right or [meeting])[-1]
+    if s.deps[right_side] == "cc":
+        return [needs(mark, right_side)]
+    if s.deps[right_side] == "conj" and s.heads[right_side] == meeting:
+        # "Red, white and blue" can lose any colour, but two that stay need the comma or the conjunction.
+        later = [right_side, *conjuncts(s, right_side)]
+        return [needs(mark, right_side), (~meeting, ~right_side, mark)] if len(later) > 1 else [needs(mark, right_side)]
+    clauses = [needs(mark, *closed, *opened)] if closed or opened else [needs(mark, left_side), needs(mark, right_side)]
+    clauses.append(needs(mark, meeting))
+    clauses += [(~head, ~s.heads[head], ~right_side, mark) for head in closed if s.deps[head] in _ALWAYS_SET_OFF]
+    clauses += [(~head, ~s.heads[head], mark) for head in opened if s.deps[head] in _ALWAYS_SET_OFF]
+    if s.deps[left_side] == "ccomp" and left_side < meeting:
+        clauses += [(~left_side, ~meeting, mark)]
+    return clauses
+
+
+def _first_word(s: ParsedSentence, head: int) -> int:
+    return next((index for index in s.subtree(head) if not is_mark(s.words[index])), head)
+
+
+def _opens_after_mark(s: ParsedSentence, head: int) -> bool:
+    """Whether the phrase begins the sentence or follows a separator, so that a mark after it closes it."""
+    for index in reversed(range(_first_word(s, head))):
+        if s.words[index] in _SEPARATORS:
+            return s.deps[head] != "conj"
+        if not is_mark(s.words[index]):
+            return head < s.heads[head] and s.deps[index] in ("cc", "mark")
+    return True
+
+
+def _opens_aside(s: ParsedSentence, head: int, meeting: int, mark: int) -> bool:
+    """Whether the mark opens this phrase: one that follows its head, or that a second mark closes."""
+    if s.heads[head] != meeting or _first_word(s, head) < mark:
+        return False
+    last = max((index for index in s.subtree(head) if not is_mark(s.words[index])), default=head)
+    return head > meeting or (last + 1 < len(s) and s.words[last + 1] in _SEPARATORS)

@@ -1,0 +1,55 @@
+"""Questions about a parse that several rules ask."""
+
+from collections.abc import Container
+
+from compressor.parsing import ParsedSentence
+from compressor.punctuation import is_mark
+
+SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
+OBJECTS = frozenset({"dobj", "dative", "attr", "acomp", "oprd"})
+AUXILIARIES = frozenset({"aux", "auxpass"})
+WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
+
+
+def is_verb(s: ParsedSentence, index: int) -> bool:
+    """A main verb or a copula, but no auxiliary, and no participle that stands as an adjective or a preposition."""
+    return s.pos[index] in ("VERB", "AUX") and s.deps[index] not in ("aux", "auxpass", "amod", "compound", "prep")
+
+
+def labelled(s: ParsedSentence, labels: Container[str]) -> list[int]:
+    """The words, as against marks, that have one of these labels."""
+    return [index for index, dep in enumerate(s.deps) if dep in labels and not is_mark(s.words[index])]
+
+
+def dependants(s: ParsedSentence, head: int, labels: Container[str]) -> list[int]:
+    return [child for child in s.children[head] if s.deps[child] in labels]
+
+
+def words_below(s: ParsedSentence, head: int) -> list[int]:
+    return [index for index in s.subtree(head) if not is_mark(s.words[index])]
+
+
+def conjuncts(s: ParsedSentence, first: int) -> list[int]:
+    """The heads that are coordinated with this one and follow it."""
+    found = dependants(s, first, ("conj",))
+    for member in found:
+        found.extend(dependants(s, member, ("conj",)))
+    return sorted(found)
+
+
+def joined_by(s: ParsedSentence, conjunction: int) -> tuple[int, int] | None:
+    """The heads on either side of a conjunction; None for one that joins nothing, like an opening "But"."""
+    head = s.heads[conjunction]
+    members = [head, *conjuncts(s, head)]
+    before = [member for member in members if member < conjunction]
+    after = [member for member in members if member > conjunction]
+    return (before[-1], after[0]) if before and after else None
+
+
+def prepositional_object(s: ParsedSentence, verb: int) -> int | None:
+    """The preposition that stands for the object of a verb that has no other: "bundled *with* Server"."""
+    following = [child for child in s.children[verb] if child > verb]
+    if any(s.deps[child] in OBJECTS or s.deps[child] in ("ccomp", "xcomp") for child in following):
+        return None
+    preposition = next((child for child in following if s.deps[child] in ("prep", "agent")), None)
+    return None if preposition is None or "," in s.words[verb:preposition] else preposition

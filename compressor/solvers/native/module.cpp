@@ -1,0 +1,110 @@
+// The Python face of the search. `compressor/solvers/_search.pyi` describes its arguments.
+#define PY_SSIZE_T_CLEAN
+#define Py_LIMITED_API 0x030B0000
+#include <cmath>
+#include <cstring>
+#include <stdexcept>
+
+#include "ngrams.hpp"
+
+namespace tersely {
+namespace {
+
+void require(bool condition, const char* message) {
+  if (!condition) throw std::invalid_argument(message);
+}
+
+template <class Value>
+std::vector<Value> read_array(PyObject* bytes) {
+  char* data;
+  Py_ssize_t length;
+  if (PyBytes_AsStringAndSize(bytes, &data, &length) < 0) throw PythonError();
+  std::vector<Value> values(length / sizeof(Value));
+  if (!values.empty()) std::memcpy(values.data(), data, values.size() * sizeof(Value));
+  return values;
+}
+
+template <class Value, class Check>
+Chain<Value> read_chain(PyObject* tokens, PyObject* pairs, size_t size, Check valid, const char* message) {
+  Chain<Value> chain{read_array<Value>(tokens), read_array<Value>(pairs)};
+  require(chain.tokens.size() == size && (chain.pairs.empty() || chain.pairs.size() == (size + 1) * (size + 1)),
+          "scores and lengths must fit the number of tokens");
+  require(std::all_of(chain.tokens.begin(), chain.tokens.end(), valid), message);
+  require(std::all_of(chain.pairs.begin(), chain.pairs.end(), valid), message);
+  return chain;
+}
+
+std::vector<Clause> read_clauses(PyObject* list, int size) {
+  std::vector<Clause> clauses(PyList_Size(list));
+  for (size_t number = 0; number < clauses.size(); ++number) {
+    PyObject* literals = PyList_GetItem(list, number);
+    require(PyTuple_Check(literals), "a clause must be a tuple");
+    clauses[number].resize(PyTuple_Size(literals));
+    for (size_t position = 0; position < clauses[number].size(); ++position) {
+      long literal = PyLong_AsLong(PyTuple_GetItem(literals, position));
+      if (literal == -1 && PyErr_Occurred()) throw PythonError();
+      require(-size <= literal && literal < size, "a clause names a token that the sentence lacks");
+      clauses[number][position] = int(literal >= 0 ? 2 * literal + 1 : 2 * ~literal);
+    }
+  }
+  return clauses;
+}
+
+PyObject* write_paths(const std::vector<Path>& paths) {
+  Owned found = own(PyDict_New());
+  for (const Path& path : paths) {
+    Owned kept = own(PyTuple_New(path.kept.size()));
+    for (size_t i = 0; i < path.kept.size(); ++i) PyTuple_SetItem(kept.get(), i, own(PyLong_FromLong(path.kept[i])).release());
+    Owned entry = own(Py_BuildValue("Od", kept.get(), path.score));
+    if (PyDict_SetItem(found.get(), own(PyLong_FromLong(path.length)).get(), entry.get()) < 0) throw PythonError();
+  }
+  return found.release();
+}
+
+PyObject* run(PyObject* arguments) {
+  int size, shortest, longest;
+  PyObject *clause_list, *word_scores, *pair_scores, *word_lengths, *pair_lengths;
+  PyObject *score = nullptr, *start, *words, *contexts;
+  if (!PyArg_ParseTuple(arguments, "iO!(SS)(SS)ii|(OOO!O)", &size, &PyList_Type, &clause_list, &word_scores, &pair_scores,
+                        &word_lengths, &pair_lengths, &shortest, &longest, &score, &start, &PyList_Type, &words,
+                        &contexts)) {
+    throw PythonError();
+  }
+  require(size > 0, "the sentence is empty");
+  auto finite = [](double value) { return std::abs(value) < 1e100; };
+  auto natural = [](int value) { return 0 <= value && value < (1 << 20); };
+  auto scores = read_chain<double>(word_scores, pair_scores, size, finite, "scores must be finite");
+  auto lengths = read_chain<int>(word_lengths, pair_lengths, size, natural, "lengths must not be negative");
+  auto clauses = read_clauses(clause_list, size);
+  Automaton automaton = compile(size, clauses);
+  if (!score) {
+    NoNgrams model;
+    return write_paths(Lattice(automaton, scores, lengths, longest, model).best_paths(shortest));
+  }
+  auto fits = [size](PyObject* list) { return PyList_Check(list) && PyList_Size(list) == size + 1; };
+  require(fits(words) && (contexts == Py_None || fits(contexts)), "the model's words must fit the number of tokens");
+  Ngrams model(score, start, words, contexts);
+  return write_paths(Lattice(automaton, scores, lengths, longest, model).best_paths(shortest));
+}
+
+PyObject* search(PyObject*, PyObject* arguments) {
+  try {
+    return run(arguments);
+  } catch (const PythonError&) {
+  } catch (const TooLarge&) {
+    PyErr_SetString(PyExc_OverflowError, "the search would be too large");
+  } catch (const std::invalid_argument& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  }
+  return nullptr;
+}
+
+PyMethodDef methods[] = {{"search", search, METH_VARARGS, "The best compression of each length."}, {}};
+PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_search", nullptr, 0, methods, nullptr, nullptr, nullptr, nullptr};
+
+}  // namespace
+}  // namespace tersely
+
+PyMODINIT_FUNC PyInit__search() { return PyModule_Create(&tersely::definition); }

@@ -1,0 +1,121 @@
+"""A system is a named choice of rules and a scorer. Nothing heavy is imported until a scorer is loaded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from compressor.errors import TerselyError
+
+if TYPE_CHECKING:
+    from compressor.scoring import Scorer
+    from compressor.settings import Settings
+
+DEFAULT_SYSTEM = "sig"
+# λ of equation (24), from `tersely tune`.
+SIGNIFICANCE_WEIGHT = 1.0
+
+MODIFIER = ("modifier", "determiner", "not", "possessive", "genitive")
+SENTENTIAL = ("argument", "verb", "introducer", "phrase", "conjunction")
+COMPRESSION = ("brackets", "pronoun")
+PAPER = MODIFIER + SENTENTIAL + COMPRESSION
+# The rules that protect meaning, and that gold nearly always obeys.
+ESSENTIAL = ("negation", "pair", "whole_word")
+CAREFUL = (
+    *ESSENTIAL, "attachment", "main_clause", "subject", "auxiliary", "copula", "particle", "complement", "subordinator",
+    "reporting", "coordination", "article", "name", "number", "unpaired", "comma", "separator", "full_stop",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    description: str
+    load_scorer: Callable[["System", "Settings"], "Scorer"]
+    rules: tuple[str, ...] = ()
+    careful: bool = False  # Whether it uses the careful rules unless told otherwise.
+    paper_minimum: bool = False
+    reads_document: bool = False  # Whether a sentence's scores depend on its neighbours.
+    extra: str = ""  # The optional extra that it needs.
+    style: str | None = None
+    model: Path | None = None  # A user's own model file.
+
+
+def _load_ngrams(system: System, settings: "Settings") -> "Scorer":
+    from compressor.lm import load_model
+    from compressor.scoring import ngram_scorer
+
+    return ngram_scorer(load_model(settings.lm))
+
+
+def _load_significance(system: System, settings: "Settings") -> "Scorer":
+    from compressor.lm import load_model, load_topics
+    from compressor.scoring import significance_scorer
+
+    weight = SIGNIFICANCE_WEIGHT if settings.weight is None else settings.weight
+    return significance_scorer(load_model(settings.lm), load_topics(settings.topics), weight)
+
+
+def _load_tree(system: System, settings: "Settings") -> "Scorer":
+    """The tree's scores are above zero just where it keeps a word, so its own output is the optimum without limits."""
+    from compressor.scores import Scores
+    from compressor.tree import load_tree
+
+    tree = load_tree(system.model)
+    return lambda documents: [Scores(tree.word_scores(sentence)) for each in documents for sentence in each]
+
+
+def _load_learned(system: System, settings: "Settings") -> "Scorer":
+    from compressor.learned.scorer import load_scorer
+    from compressor.stored import SHIPPED
+
+    scorer = load_scorer(system.model or SHIPPED[system.name], system.style)
+    return lambda documents: scorer([sentence for each in documents for sentence in each])
+
+
+def _paper(name: str, description: str, rules: tuple[str, ...]) -> System:
+    return System(name, description, _load_ngrams, rules, paper_minimum=True)
+
+
+def _learned(name: str, description: str, style: str, extra: str = "") -> System:
+    return System(name, description, _load_learned, ESSENTIAL, careful=True, style=style, extra=extra)
+
+
+SYSTEMS = {
+    system.name: system
+    for system in (
+        _learned("learned", "Gentle compression, learned from people's gold.", "gentle"),
+        _learned("headline", "Short, headline-like compression, learned from news headlines.", "headline"),
+        _learned("neural", "Gentle compression by a small neural encoder.", "gentle", "neural"),
+        _learned("neural-headline", "Headline-like compression by a small neural encoder.", "headline", "neural"),
+        _paper("lm", "The paper's trigram language model alone.", ()),
+        _paper("mod", "The language model with the paper's modifier rules.", MODIFIER),
+        _paper("sen", "The language model with all of the paper's rules.", PAPER),
+        System(
+            "sig",
+            "The paper's full system: the language model, all its rules, and the significance score.",
+            _load_significance,
+            PAPER,
+            paper_minimum=True,
+            reads_document=True,
+        ),
+        System("tree", "Knight & Marcu's decision tree, the paper's baseline.", _load_tree),
+    )
+}
+
+
+def get_system(name: str | Path) -> System:
+    """A system by its name, or by the path of a model that `tersely train` wrote."""
+    if isinstance(name, str) and name in SYSTEMS:
+        return SYSTEMS[name]
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise TerselyError(
+            f"There is no system or model file named {str(name)!r}. The systems are: {', '.join(SYSTEMS)}."
+        )
+    from compressor.stored import read_header
+
+    kind = read_header(path)["kind"]
+    if kind not in ("tree", "learned", "neural"):
+        raise TerselyError(f"{path} holds a model of an unknown kind, {kind!r}.")
+    return replace(SYSTEMS[kind], name=path.name, description=f"A {kind} model of your own.", style=None, model=path)
