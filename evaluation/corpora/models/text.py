@@ -1,9 +1,13 @@
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
-from django.db import models
+from django.core.files.storage import default_storage
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 
 from compressor.tokens import Token
-from evaluation.projects.models import Project
+from evaluation.projects.models import Job, Project
 
 
 class CorpusQuerySet(models.QuerySet["Corpus"]):
@@ -19,6 +23,7 @@ class Corpus(models.Model):
     language = models.CharField(max_length=20, default="en")
     pretokenized = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=64, blank=True, help_text="Tells when the same file comes again.")
+    split_settings = models.JSONField(null=True, help_text="The shares and the seed, if Tersely drew the split.")
     published = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
@@ -99,3 +104,52 @@ class Sentence(models.Model):
     @cached_property
     def tokens(self) -> tuple[Token, ...]:
         return tuple(Token(*pair) for pair in self.token_data)
+
+
+class Upload(models.Model):
+    """Files that wait to be imported: as a corpus, or as an outside system's outputs on `corpus`."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, null=True, related_name="uploads")
+    files = models.JSONField(help_text="[own name, stored name] of the file, then of those that run parallel to it.")
+    fingerprint = models.CharField(max_length=64)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.files[0][0]
+
+
+@receiver(post_delete, sender=Upload)
+def delete_stored_files(instance: Upload, **details: Any) -> None:
+    for _, stored_name in instance.files:
+        transaction.on_commit(partial(default_storage.delete, stored_name))
+
+
+class ImportNote(models.Model):
+    """A row that an import could not take as it stood: in a corpus, or with `run` in an outside system's outputs."""
+
+    class Kind(models.TextChoices):
+        KEPT = "kept", "No deletion: kept as free text"
+        SKIPPED = "skipped", "No deletion: skipped"
+        UNREADABLE = "unreadable", "Unreadable: skipped"
+        MISSING = "missing", "No output for this sentence"
+        UNKNOWN = "unknown", "No sentence has this id"
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="import_notes")
+    run = models.ForeignKey("corpora.Run", models.CASCADE, null=True, related_name="import_notes")
+    kind = models.CharField(max_length=10, choices=Kind)
+    file = models.TextField(blank=True)
+    line = models.PositiveIntegerField(null=True)
+    key = models.TextField(blank=True)
+    word = models.TextField(blank=True, help_text="The first word that the sentence does not have at that point.")
+    reason = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    compression = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.get_kind_display()}"

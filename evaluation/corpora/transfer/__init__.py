@@ -1,0 +1,1 @@
+"""Corpora in and out: importing, mending sentences, splits and exports."""
