@@ -1,0 +1,1 @@
+"""Statistics for rating studies, on NumPy and SciPy. Nothing here imports Django."""

@@ -1,0 +1,194 @@
+"""From the rows of any long-format table to Ratings."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from compressor.errors import TerselyError
+from compressor.formats import ReadOptions, Source, column_key, read_table
+from evaluation.stats.curvature import nests
+from evaluation.stats.ratings import Factor, Ratings
+from evaluation.stats.settings import MAX_SYSTEMS, RANDOM_TERMS, Settings
+
+# Each role's usual headings, likeliest first. Each may also end in "id" or "name".
+HEADINGS = {
+    "rater": ("rater", "participant", "subject", "subj", "worker", "annotator", "judge", "evaluator", "user"),
+    "sentence": ("sentence", "item", "segment", "stimulus", "sent"),
+    "system": ("system", "condition", "model", "method"),
+    "score": ("score", "rating", "response", "judgement", "judgment"),
+    "criterion": ("criterion", "dimension", "aspect"),
+    "corpus": ("corpus",),
+    "rate": ("rate", "compression_rate"),
+    "status": ("status",),
+    "original": ("original",),
+    "compression": ("compression", "output"),
+    "simulated": ("simulated",),
+}
+REQUIRED = ("rater", "sentence", "system", "score")
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "–", "—"}
+LARGEST_NUMBER = 1e9
+NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)(?:\s*%|\s*[-–:=(]\s*[^\W\d].*|\s+[^\W\d]\D*)?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read a table: headings by role, the scale's points from lowest to highest, and codes for no score."""
+
+    headings: Mapping[str, str] = field(default_factory=dict)
+    levels: Sequence[str] = ()
+    missing: Sequence[str] = ()
+
+
+def read_ratings(
+    source: Source, settings: Settings, layout: Layout, options: ReadOptions | None = None
+) -> tuple[Ratings, Settings]:
+    """The ratings, and the settings with each column that they name by its heading renamed to its role."""
+    expected = [*layout.headings.values(), *(heading for role in REQUIRED for heading in _candidates(role))]
+    table = read_table(source, options, expected=expected)
+    headings = _find_headings(table.columns, layout.headings)
+
+    def role_of(name: str) -> str:
+        if name in headings:
+            return name
+        heading = _match(name, table.columns)
+        if heading is None:
+            raise TerselyError(f"There is no column '{name}'. The columns are: {', '.join(table.columns)}.")
+        if heading not in headings.values():
+            headings[name] = heading
+        return next(role for role in headings if headings[role] == heading)
+
+    settings = _rename_columns(settings, role_of)
+    rows = ((line, {role: cells[heading] for role, heading in headings.items()}) for line, cells in table)
+    return collect_ratings(rows, layout, settings.covariates), settings
+
+
+def _candidates(role: str) -> list[str]:
+    """An id is surer than a name, which two raters may share."""
+    return [role, *(heading + ending for heading in HEADINGS[role] for ending in ("_id", "id", "", "_name"))]
+
+
+def _match(name: str, columns: list[str]) -> str | None:
+    similar = (column for column in columns if name and column_key(column) == column_key(name))
+    return name if name in columns else next(similar, None)
+
+
+def _find_headings(columns: list[str], given: Mapping[str, str]) -> dict[str, str]:
+    headings: dict[str, str] = {}
+    for role in dict.fromkeys([*given, *HEADINGS]):
+        names = [given[role]] if role in given else _candidates(role)
+        free = [column for column in columns if column not in headings.values()]
+        if heading := next(filter(None, (_match(name, free) for name in names)), None):
+            headings[role] = heading
+        elif role in given and _match(names[0], columns):
+            raise TerselyError(f"The column '{names[0]}' is named for two roles.")
+        elif role in (*REQUIRED, *given):
+            raise TerselyError(
+                f"There is no column '{names[0]}'. With --{role}, name one of these: {', '.join(columns)}."
+            )
+    return headings
+
+
+def _rename_columns(settings: Settings, role_of: Callable[[str], str]) -> Settings:
+    covariates = tuple(dict.fromkeys(map(role_of, settings.covariates)))
+    if taken := {*REQUIRED, "simulated"}.intersection(covariates):
+        raise TerselyError(f"The {min(taken)} column cannot be a covariate.")
+    terms = []
+    for term in settings.random:
+        roles = sorted(dict.fromkeys(role_of(name.strip()) for name in term.split(":")), key="system".__eq__)
+        if roles == ["system"] or {"score", "rate", "simulated", *covariates}.intersection(roles):
+            raise TerselyError(f"'{term}' cannot be a random term. The usual ones are {','.join(RANDOM_TERMS)}.")
+        terms.append(":".join(roles))
+    return replace(settings, random=tuple(dict.fromkeys(terms)), covariates=covariates)
+
+
+def collect_ratings(
+    rows: Iterable[tuple[int, Mapping[str, str]]], layout: Layout, covariates: Sequence[str] = ()
+) -> Ratings:
+    """Build Ratings from numbered rows of text cells, keyed by role."""
+    scale = _scale(layout.levels)
+    missing = (MISSING - {level.casefold() for level in layout.levels}) | {code.casefold() for code in layout.missing}
+    points = {label.casefold(): point for point, label in scale.items()}
+    columns: dict[str, list[str]] = {}
+    scores, lines, skipped, seen = [], [], 0, dict[str, str]()
+    for line, cells in rows:
+        if cells["score"].casefold() in missing:
+            skipped += 1
+            continue
+        scores.append(_score(cells["score"], points, line))
+        lines.append(line)
+        for role, text in cells.items():
+            if not text and role in REQUIRED:
+                raise TerselyError(f"Line {line} has a score but no {role}.")
+            columns.setdefault(role, []).append(seen.setdefault(text, text))
+    if not scores:
+        raise TerselyError("The table has no scores.")
+    del columns["score"]
+    simulated = not {"true", "1", "yes"}.isdisjoint(map(str.casefold, columns.pop("simulated", [])))
+    numbers = _take_numbers(columns, lines, covariates)
+    factors = _factors(columns)
+    if len(factors["system"]) > MAX_SYSTEMS:
+        raise TerselyError(f"The system column has {len(factors['system'])} values, and the limit is {MAX_SYSTEMS}.")
+    return Ratings(np.array(scores), factors, numbers, scale, skipped, simulated)
+
+
+def _factors(columns: dict[str, list[str]]) -> dict[str, Factor]:
+    factors = {role: Factor.of(labels) for role, labels in columns.items()}
+    if "corpus" in factors and not nests(factors["sentence"].codes, factors["corpus"].codes):
+        # Each corpus numbers its own sentences.
+        factors["sentence"] = Factor.of([*map("/".join, zip(columns["corpus"], columns["sentence"], strict=True))])
+    return factors
+
+
+def _scale(levels: Sequence[str]) -> dict[float, str]:
+    """Rising numbers count as themselves; anything else counts from 1."""
+    if len({level.casefold() for level in levels}) < len(levels) or len(levels) == 1 or "" in levels:
+        raise TerselyError("The levels must be two or more different values, from lowest to highest.")
+    numbers = np.array([_number(level) for level in levels])
+    rising = not np.isnan(numbers).any() and np.all(np.diff(numbers) > 0)
+    return dict(zip(numbers.tolist() if rising else map(float, range(1, len(levels) + 1)), levels, strict=True))
+
+
+def _number(text: str) -> float:
+    """Also reads "3,5", "4 - good" and "60%"; NaN for anything else."""
+    match = NUMBER.fullmatch(text.replace("−", "-").lower())
+    value = float(match[1].replace(",", ".")) if match else math.nan
+    return value if abs(value) <= LARGEST_NUMBER else math.nan
+
+
+def _score(text: str, points: dict[str, float], line: int) -> float:
+    if text.casefold() in points:
+        return points[text.casefold()]
+    number = _number(text)
+    if points:
+        for label, point in points.items():
+            if _number(label) == number:
+                return point
+        raise TerselyError(f"Line {line}: the score '{text[:40]}' is not one of the levels.")
+    if math.isnan(number):
+        raise TerselyError(
+            f"Line {line}: the score '{text[:40]}' is not a number. "
+            "List a scale of words with --levels, or name a code for no score with --missing."
+        )
+    return number
+
+
+def _take_numbers(columns: dict[str, list[str]], lines: list[int], covariates: Sequence[str]) -> dict[str, np.ndarray]:
+    """Remove the rate, and each covariate that holds numbers, from `columns`."""
+    numbers = {}
+    for role in [role for role in columns if role in ("rate", *covariates) and role not in REQUIRED]:
+        factor = Factor.of(columns[role])
+        values = np.array([_number(name) for name in factor.names])
+        wrong = [name for name, value in zip(factor.names, values, strict=True) if np.isnan(value)]
+        wrong = [name for name in wrong if name.casefold() not in MISSING]
+        if wrong and role == "rate" and role in covariates:
+            raise TerselyError(f"Line {lines[columns[role].index(wrong[0])]}: the rate '{wrong[0]}' is not a number.")
+        if not wrong:
+            # No compression is three times the length of its source, so such rates are percentages.
+            percentages = role == "rate" and np.mean(values[factor.codes] > 3) > 0.5
+            numbers[role] = values[factor.codes] / (100 if percentages else 1)
+        if not wrong or role == "rate":
+            del columns[role]
+    return numbers

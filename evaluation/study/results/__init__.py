@@ -1,0 +1,1 @@
+"""A study's results pages, its download for a paper, and the planner."""

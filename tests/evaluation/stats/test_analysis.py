@@ -1,0 +1,82 @@
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from evaluation.stats import report, wording
+from evaluation.stats.analysis import NoRatings, analyse, analyse_criteria, describe
+from evaluation.stats.settings import Settings
+from tests.evaluation.stats.studies import small_study, with_columns, with_rates
+
+
+def test_the_finding_names_the_best_system_and_what_it_does_not_beat():
+    study = small_study({"gold": 3, "near": 2.9, "poor": -1}, raters=18, sentences=18)
+    finding = wording.finding(analyse(study, Settings()))
+    assert re.fullmatch(
+        r"The systems differ \(F\(2, 34\) = [\d.]+, p < 0.001\): (gold|near) \([\d.]+\) is rated highest, "
+        r"reliably above poor \([\d.]+\), but not reliably above (gold|near) \([\d.]+\)\.",
+        finding,
+    )
+
+
+def test_equal_systems_get_no_winner():
+    finding = wording.finding(analyse(small_study({"a": 0, "b": 0}), Settings()))
+    assert finding.startswith("The ratings show no reliable difference")
+
+
+def test_a_p_value_is_not_rounded_across_the_line():
+    assert [wording.p_value(p) for p in (0.0499, 0.0501, 0.0004)] == ["0.049", "0.050", "< 0.001"]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_scrap_of_a_study_gives_a_report_with_no_nan(seed):
+    generator = np.random.default_rng(seed)
+    study = with_rates(small_study({"a": 0, "b": seed % 3 * 4, "c": 1}, 2 + seed % 5, 3 + seed % 7, seed))
+    scrap = study.take(generator.permutation(len(study))[: generator.integers(1, len(study) + 1)])
+    analysis = analyse(scrap, Settings(covariates=("rate",) * (seed % 4 == 0)))
+    json.dumps(analysis, allow_nan=False)
+    assert not re.search(r"\b(nan|inf|None)\b", report.as_text(analysis) + wording.methods(analysis))
+    assert (analysis["ordinal"] is None) == wording.finding(analysis).startswith("No verdict.")
+
+
+def test_criteria_are_never_pooled():
+    study = small_study()
+    both = with_columns(study.take(np.tile(np.arange(144), 2)), criterion=["grammar"] * 144 + ["meaning"] * 144)
+    grammar, meaning = analyse_criteria(replace(both, scores=np.append(study.scores, 6 - study.scores)), Settings())
+    assert grammar["systems"] == describe(study, Settings())["systems"]
+    assert meaning["ordinal"]["effects"]["c"]["estimate"] == pytest.approx(
+        -grammar["ordinal"]["effects"]["c"]["estimate"], abs=1e-3
+    )
+
+
+def test_it_repeats_the_analysis_by_corpus_and_with_every_rater():
+    study = small_study()
+    statuses = np.array(["excluded", "unfinished", *["complete"] * 10])[study["rater"].codes]
+    study = with_columns(study, status=statuses, corpus=np.where(study["sentence"].codes < 3, "speech", "text"))
+    analysis = analyse(study, Settings())
+    assert {label: subset["counts"]["scores"] for label, subset in analysis["subsets"].items()} == {
+        "Corpus speech": 30,
+        "Corpus text": 90,
+        "With unfinished and excluded raters": 144,
+    }
+    assert wording.cautions(analysis) == ["Left out as unfinished or excluded: 2 raters."]
+    assert describe(study, Settings(raters="included"))["counts"]["raters"] == 11
+    with pytest.raises(NoRatings, match="There are: speech, text"):
+        describe(study, Settings(corpus="web"))
+
+
+def test_another_tools_statuses_leave_nobody_out():
+    assert describe(with_columns(small_study(), status=["Approved"] * 144), Settings())["counts"]["scores"] == 144
+
+
+def test_identical_outputs_and_unequal_rates_are_pointed_out():
+    study = small_study()
+    shared = (study["sentence"].codes < 2) & study["system"].among("a", "c")
+    study = with_columns(study, compression=np.where(shared, "same", study["system"].labels()))
+    rates, identical = wording.cautions(
+        describe(replace(study, numbers={"rate": 0.5 + study["system"].codes / 10}), Settings())
+    )
+    assert "from 50% to 70%" in rates
+    assert identical.endswith("a and c on 2 sentences.")

@@ -1,0 +1,63 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from evaluation.study.management.commands.analyse import Command
+from tests.evaluation.stats.studies import LATIN_SQUARE
+
+
+def analyse(*arguments):
+    output = StringIO()
+    call_command(Command(), *map(str, arguments), stdout=output)
+    return output.getvalue()
+
+
+def test_it_reads_standard_input_and_needs_no_site(tmp_path):
+    environment = {**os.environ, "TERSELY_HOME": str(tmp_path / "home"), "DJANGO_SETTINGS_MODULE": "absent"}
+    command = [sys.executable, "manage.py", "analyse", "-", "--format", "json"]
+    run = subprocess.run(command, input=LATIN_SQUARE.read_bytes(), capture_output=True, env=environment, check=True)
+    result = json.loads(run.stdout)
+    assert (result["systems"]["A"]["n"], result["anova"]["by_sentence"]["df2"]) == (560, 117)
+    assert result["ordinal"]["effects"]["B"] == pytest.approx({"estimate": 0.640276, "se": 0.233417}, abs=1e-3)
+    assert (run.stderr, list(tmp_path.iterdir())) == (b"", [])
+
+
+def test_the_report_leads_with_the_finding():
+    report = " ".join(analyse(LATIN_SQUARE, "--random", "rater,item").split())
+    assert report.startswith("The systems differ")
+    assert "D (3.75) is rated highest, reliably above C (3.36), B (3.06) and A (2.67)." in report
+    assert "random rater,sentence |" in report
+
+
+def test_each_criterion_has_its_own_results_and_folder(tmp_path):
+    table = tmp_path / "table.tsv"
+    table.write_text("who\twhat\tby\tmark\tscale\nr\t1\ta\tgood\tgrammar\nr\t1\ta\tbad\tmeaning\n")
+    columns = ["--rater=who", "--sentence=what", "--system=by", "--score=mark", "--criterion=scale"]
+    result = json.loads(analyse(table, *columns, "--levels=bad,good", "--format=json", "--bundle", tmp_path / "a.zip"))
+    assert {name: part["systems"]["a"]["mean"] for name, part in result["criteria"].items()} == {
+        "grammar": 2,
+        "meaning": 1,
+    }
+    assert {"1-grammar/table.tex", "2-meaning/table.tex"} < set(zipfile.ZipFile(tmp_path / "a.zip").namelist())
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--random=list", "no column 'list'"),
+        ("--random=system", "cannot be a random term"),
+        ("--covariate=rate", "no column 'rate'"),
+        ("--covariate=rating", "cannot be a covariate"),
+        ("--only-criterion=grammar", "No score has the criterion 'grammar'"),
+        ("--seed=-1", "cannot be negative"),
+    ],
+)
+def test_a_bad_option_names_the_cause(option, message):
+    with pytest.raises(CommandError, match=message):
+        analyse(LATIN_SQUARE, option)
