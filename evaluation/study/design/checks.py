@@ -1,0 +1,91 @@
+"""What stops a draft from opening, and what a reviewer would question."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from compressor.punctuation import is_stop
+
+from ..models import Condition, Item
+from .stimuli import Materials
+
+RATE_GAP = 0.10
+STOP_GAP = 0.5
+LONG_MINUTES = 30
+
+
+class Finding(NamedTuple):
+    topic: str
+    message: str
+
+
+def name_some(items: Sequence[Item], most: int = 5) -> str:
+    labels = ", ".join(item.label for item in items[:most])
+    return labels if len(items) <= most else f"{labels} and {len(items) - most:,} more"
+
+
+def _sentences(count: int) -> str:
+    return f"{count:,} sentence{'' if count == 1 else 's'}"
+
+
+def find_problems(materials: Materials) -> Iterator[Finding]:
+    items, protocol = materials.items, materials.study.protocol
+    if not items:
+        yield Finding("sentences", "The study has no sentences.")
+    if len(materials.conditions) < 2:
+        yield Finding("conditions", "A study compares two or more conditions.")
+    if gone := [item for item in items if not is_in_use(item)]:
+        message = f"{_sentences(len(gone))} left the corpus, by exclusion, splitting or deletion: {name_some(gone)}."
+        yield Finding("missing", message)
+    for condition in materials.conditions:
+        if missing := [item for item in materials.missing(condition) if is_in_use(item)]:
+            message = f"“{condition}” has no output for {_sentences(len(missing))}: {name_some(missing)}."
+            yield Finding("missing", message)
+    if any(score not in protocol.scale for check in protocol.checks for score in check["accepted"]):
+        yield Finding("wording", f"An attention check accepts a score that is not from 1 to {len(protocol.labels)}.")
+    if protocol.checks and protocol.failures_allowed >= len(protocol.checks):
+        yield Finding("wording", "Raters may fail every attention check. Allow fewer failures, or add a check.")
+
+
+def is_in_use(item: Item) -> bool:
+    return item.sentence is not None and not item.sentence.excluded and not item.sentence.replaced
+
+
+def find_warnings(materials: Materials) -> Iterator[Finding]:
+    for condition in materials.conditions:
+        if seen := [cell.item for cell in materials.column(condition) if cell.seen_in_training and cell.item]:
+            message = f"“{condition}” was trained on {_sentences(len(seen))} of the study, which flatters it"
+            yield Finding("training", f"{message}: {name_some(seen)}.")
+    filled = [condition for condition in materials.conditions if materials.column(condition)]
+    if len(filled) > 1:
+        yield from _rate_gap({condition: materials.mean_rate(condition) or 0 for condition in filled})
+        yield from _stop_gap(materials, filled)
+    if len(materials.items) // materials.blocks < len(materials.conditions) and materials.items:
+        yield Finding("sentences", "A list has fewer sentences than there are conditions, so no rater sees them all.")
+    if materials.minutes > LONG_MINUTES:
+        message = f"It takes about {materials.minutes} minutes, and many volunteers will give up. Use smaller blocks."
+        yield Finding("square", message)
+
+
+def _rate_gap(rates: dict[Condition, float]) -> Iterator[Finding]:
+    shortest, longest = min(rates, key=rates.__getitem__), max(rates, key=rates.__getitem__)
+    if rates[longest] - rates[shortest] > RATE_GAP:
+        yield Finding(
+            "rates",
+            f"“{longest}” keeps {rates[longest]:.0%} of the tokens and “{shortest}” keeps {rates[shortest]:.0%}. "
+            "Longer compressions tend to score higher, so this gap confounds the ratings.",
+        )
+
+
+def _stop_gap(materials: Materials, conditions: Sequence[Condition]) -> Iterator[Finding]:
+    """Printing evens out quotes and spacing, but it adds no token: a habit of dropping the full stop would show."""
+    shares = {}
+    for condition in conditions:
+        endings = [cell.compression.rstrip("\"')")[-1:] for cell in materials.column(condition)]
+        shares[condition] = sum(bool(ending) and is_stop(ending) for ending in endings) / len(endings)
+    least, most = min(shares, key=shares.__getitem__), max(shares, key=shares.__getitem__)
+    if shares[most] - shares[least] > STOP_GAP:
+        yield Finding(
+            "stops",
+            f"“{most}” ends {shares[most]:.0%} of its compressions with a full stop and “{least}” ends "
+            f"{shares[least]:.0%}, so raters could tell them apart.",
+        )

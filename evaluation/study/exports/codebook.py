@@ -1,0 +1,106 @@
+"""The columns of every table that a study exports, each with its type and meaning."""
+
+from collections.abc import Iterator
+
+from ..models import Study
+from ..monitoring.flags import MIN_TRIALS
+
+Columns = dict[str, tuple[str, str]]
+
+PARTICIPANT: Columns = {"participant": ("text", "The id from the recruiting platform. Only there if asked for.")}
+_RATER: Columns = {
+    "rater": ("text", "The rater's label, in order of arrival."),
+    "status": ("text", "complete, active or timed_out; in the table of raters also screened_out or withdrawn."),
+    "list": ("integer", "The rater's list of the Latin square, from 1."),
+}
+_MARKS: Columns = {
+    "excluded": ("boolean", "A researcher excluded the rater."),
+    "exclusion_reason": ("text", "Why."),
+    "too_fast": ("boolean", f"Over half of the rater's trials, of {MIN_TRIALS} or more, were under the fast limit."),
+    "same_score": ("boolean", f"The rater gave one score throughout, on {MIN_TRIALS} or more trials."),
+    "failed_checks": ("boolean", "The rater failed more attention checks than the study allows."),
+    "simulated": ("boolean", "The ratings come from a program, not from people."),
+}
+_SCORE: Columns = {
+    "criterion": ("text", "overall; or, with separate scales, grammar or meaning."),
+    "score": ("integer", "The number chosen."),
+    "position": ("integer", "The trial's place in the rater's order, from 1, counting practice and checks."),
+}
+_TEXTS: Columns = {
+    "original": ("text", "The sentence as shown."),
+    "compression": ("text", "The compression as shown."),
+}
+_TIMES: Columns = {
+    "reading_ms": ("integer", "From the previous score, or the start, to the reveal, by the server's clock."),
+    "rating_ms": ("integer", "From the reveal to the score, by the server's clock."),
+    "browser_reading_ms": ("integer", "From showing the sentence to the press, by the browser. Needs JavaScript."),
+    "browser_rating_ms": ("integer", "From showing the compression to the score, by the browser. Needs JavaScript."),
+    "rated_at": ("time", "When the score was stored, in ISO 8601 and UTC."),
+    "comment": ("text", "The rater's comment on the trial."),
+}
+
+RATINGS: Columns = {
+    **_RATER,
+    "sentence": ("text", "The sentence's id, after its corpus's name where two ids would be confused."),
+    "system": ("text", "The condition."),
+    **_SCORE,
+    "corpus": ("text", "The sentence's corpus."),
+    "document": ("text", "The sentence's document."),
+    "block": ("integer", "The block of sentences, from 1."),
+    "gold": ("boolean", "The condition is gold."),
+    "source": ("text", "The run, system, file or gold source that gave the compression."),
+    **_TEXTS,
+    "rate": ("number", "Tokens of the compression over tokens of the sentence, punctuation included."),
+    **_TIMES,
+    **_MARKS,
+}
+CHECKS: Columns = {
+    **_RATER,
+    "kind": ("text", "practice or check."),
+    **_SCORE,
+    "passed": ("boolean", "The check accepts this score. Empty for practice."),
+    **_TEXTS,
+    **_TIMES,
+    **_MARKS,
+}
+PAYMENTS: Columns = {
+    "id": ("text", "The id from the recruiting platform."),
+    "outcome": ("text", "complete, failed_checks, screened_out, active or timed_out."),
+    "minutes": ("number", "From consent to the last score, breaks included."),
+    "checks_failed": ("integer", "Attention checks failed."),
+}
+CODEBOOK = ["table", "column", "type", "description"]
+
+
+def rater_columns(study: Study) -> Columns:
+    questions = {
+        f"answer_{question['name']}": ("text", f"{question['text']} {' / '.join(question['choices'])}".strip())
+        for question in study.protocol.questions
+    }
+    return {
+        **_RATER,
+        "seed": ("integer", "The seed of the rater's order."),
+        "sentences_rated": ("integer", "Trials scored, without practice and checks."),
+        "checks_failed": PAYMENTS["checks_failed"],
+        "consented_at": ("time", "In ISO 8601 and UTC."),
+        "finished_at": ("time", "In ISO 8601 and UTC."),
+        "minutes": PAYMENTS["minutes"],
+        **questions,
+        "comment": ("text", "The rater's comment at the end."),
+        **_MARKS,
+    }
+
+
+def codebook_rows(study: Study) -> Iterator[list[str]]:
+    protocol = study.protocol
+    details = {
+        "score": "; ".join(f"{point} = {label}" for point, label in enumerate(protocol.labels, 1)) + ".",
+        "criterion": " ".join(f"{name}: {prompt}" for name, prompt in protocol.criteria.items()),
+        "system": "One of: " + ", ".join(condition.name for condition in study.conditions.all()) + ".",
+        "too_fast": f"The limit is {protocol.fast_seconds:g} seconds.",
+        "failed_checks": f"It allows {protocol.failures_allowed} of {len(protocol.checks)}.",
+    }
+    tables = {"ratings": RATINGS, "raters": rater_columns(study), "checks": CHECKS}
+    for table, columns in [*((name, each | PARTICIPANT) for name, each in tables.items()), ("payments", PAYMENTS)]:
+        for column, (kind, description) in columns.items():
+            yield [table, column, kind, f"{description} {details.get(column, '')}".strip()]

@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from compressor.errors import TerselyError
+from compressor.formats import table_chunks
+from compressor.formats.writers import Rows
+
+from ..models import Study
+from . import codebook, rows
+
+TABLES = ("ratings", "raters", "checks", "codebook", "payments")
+
+
+def study_table(study: Study, name: str, *, participants: bool = False) -> tuple[list[str], Rows]:
+    extra = list(codebook.PARTICIPANT) if participants else []
+    match name:
+        case "ratings":
+            return rows.rating_columns(participants=participants), rows.rating_rows(study, participants=participants)
+        case "raters":
+            return [*codebook.rater_columns(study), *extra], rows.rater_rows(study, participants=participants)
+        case "checks":
+            return [*codebook.CHECKS, *extra], rows.check_rows(study, participants=participants)
+        case "codebook":
+            return codebook.CODEBOOK, codebook.codebook_rows(study)
+        case "payments":
+            return list(codebook.PAYMENTS), rows.payment_rows(study)
+    raise TerselyError(f"A study has no table '{name}'. Choose from: {', '.join(TABLES)}.")
+
+
+def export_chunks(study: Study, name: str, format: str, *, participants: bool = False) -> Iterator[bytes]:
+    return table_chunks(format, *study_table(study, name, participants=participants))

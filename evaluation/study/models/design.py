@@ -1,0 +1,173 @@
+import secrets
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from evaluation.corpora.models import Run, Sentence
+from evaluation.projects.models import Project
+
+from ..protocol import Protocol, paper_preset
+
+
+def new_token() -> str:
+    return secrets.token_hex(8)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Study(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
+    name = models.CharField(max_length=100)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    status = models.CharField(max_length=6, choices=Status, default=Status.DRAFT)
+    simulated = models.BooleanField(default=False, help_text="Its ratings come from a program, not from people.")
+    created = models.DateTimeField(auto_now_add=True)
+    opened = models.DateTimeField(null=True)
+    closed = models.DateTimeField(null=True)
+
+    # The design, which opening freezes.
+    seed = models.PositiveIntegerField(default=new_seed)
+    block_size = models.PositiveIntegerField(default=60, help_text="The most sentences that one rater gets.")
+    sampling = models.JSONField(default=dict, help_text="How the sentences were drawn; empty if chosen by hand.")
+    protocol_data = models.JSONField(default=paper_preset)
+    list_count = models.PositiveIntegerField(default=0)
+    trial_count = models.PositiveIntegerField(default=0, help_text="In the longest list, with practice and checks.")
+    minutes = models.PositiveIntegerField(default=0, help_text="An estimate of one rater's time.")
+
+    # Recruitment, which may change at any time.
+    target_raters = models.PositiveIntegerField(null=True, blank=True)
+    timeout_minutes = models.PositiveIntegerField(default=30)
+    id_parameter = models.CharField(max_length=50, default="PROLIFIC_PID")
+    id_required = models.BooleanField(default=False)
+    exits = models.JSONField(default=dict, help_text="For each way out, a completion code and an address.")
+    forward_at_once = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="study_name_is_unique"),
+            models.CheckConstraint(
+                condition=models.Q(status="draft") | models.Q(list_count__gte=2), name="opened_study_has_lists"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("study:detail", args=[self.project.slug, self.pk])
+
+    @property
+    def volunteer_path(self) -> str:
+        return reverse("study:take", args=[self.token])
+
+    @property
+    def is_draft(self) -> bool:
+        return self.status == self.Status.DRAFT
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        return Protocol.from_json(self.protocol_data)
+
+
+class Condition(models.Model):
+    """Where one column of compressions comes from. Runs and gold are named, so that one condition spans corpora."""
+
+    class Kind(models.TextChoices):
+        RUN = "run", "A run on the corpus"
+        SYSTEM = "system", "A system, run for this study"
+        OUTSIDE = "outside", "An outside system"
+        GOLD = "gold", "Gold from one source"
+        ADJUDICATED = "adjudicated", "Adjudicated gold"
+        DRAW = "draw", "Gold, by a seeded draw"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="conditions")
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=12, choices=Kind)
+    source = models.CharField(max_length=200, blank=True, help_text="The name of the run, system or gold source.")
+    lengths_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="condition_name_is_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_gold(self) -> bool:
+        return self.kind in (self.Kind.GOLD, self.Kind.ADJUDICATED, self.Kind.DRAW)
+
+    @property
+    def holds_its_outputs(self) -> bool:
+        """Other kinds follow the corpus until the study opens."""
+        return self.kind in (self.Kind.SYSTEM, self.Kind.OUTSIDE)
+
+
+class Item(models.Model):
+    """A sentence of a study, copied so that it outlives its corpus."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="items")
+    sentence = models.ForeignKey(Sentence, models.SET_NULL, null=True, related_name="study_items")
+    label = models.CharField(max_length=310, help_text="Its id in the study's files: unique across corpora.")
+    key = models.CharField(max_length=200)
+    corpus = models.CharField(max_length=100)
+    document = models.TextField()
+    text = models.TextField()
+    length = models.PositiveIntegerField(help_text="In tokens.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "sentence"], name="sentence_is_in_a_study_once")]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class Stimulus(models.Model):
+    """What one trial shows. A rated one is a cell of the square; practice and checks are in every list."""
+
+    class Kind(models.TextChoices):
+        RATED = "rated"
+        PRACTICE = "practice"
+        CHECK = "check"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="stimuli", db_index=False)
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.RATED)
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="stimuli", db_index=False)
+    condition = models.ForeignKey(Condition, models.CASCADE, null=True, related_name="stimuli")
+    list_number = models.PositiveIntegerField(default=0, help_text="From 1; 0 for practice and checks.")
+    original = models.TextField(help_text="As shown.")
+    compression = models.TextField(help_text="As shown.")
+    language = models.CharField(max_length=20, blank=True)
+    kept = models.JSONField(null=True, help_text="Token indices; null if the text is no deletion of the sentence.")
+    length = models.PositiveIntegerField(default=0, help_text="In tokens.")
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="stimuli")
+    source = models.CharField(max_length=200, blank=True, help_text="The run, system, file or gold source.")
+    seen_in_training = models.BooleanField(default=False)
+    accepted = models.JSONField(default=list, help_text="The scores that pass a check.")
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "list_number"])]
+        constraints = [
+            models.UniqueConstraint(fields=["item", "condition"], name="one_stimulus_in_a_cell"),
+            models.CheckConstraint(
+                condition=~models.Q(kind="rated") | models.Q(item__isnull=False, condition__isnull=False),
+                name="rated_stimulus_is_a_cell",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.compression
+
+    @property
+    def rate(self) -> float | None:
+        return self.length / self.item.length if self.item else None
