@@ -1,10 +1,14 @@
+import os
 from pathlib import Path
+from uuid import uuid4
 
+import psycopg
 import pytest
 
 from evaluation.projects.jobs.worker import work_once
 from evaluation.projects.models import Role
 from tests.factories import make_member, make_project
+from tests.processes import Site
 
 pytest.register_assert_rewrite("tests.browser.checks")
 
@@ -61,3 +65,28 @@ def run_jobs(db):
             pass
 
     return drain
+
+
+@pytest.fixture
+def database_url():
+    """Makes an empty database for a site of the test's own: None on SQLite, else a URL on the tests' server."""
+    server, names = os.environ.get("DATABASE_URL"), []
+
+    def create():
+        if not server:
+            return None
+        names.append(f"site_{uuid4().hex}")
+        with psycopg.connect(server, autocommit=True) as admin:
+            admin.execute(f"CREATE DATABASE {names[-1]}")
+        return f"{server.rpartition('/')[0]}/{names[-1]}"
+
+    yield create
+    for name in names:
+        with psycopg.connect(server, autocommit=True) as admin:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def site(tmp_path, database_url):
+    """An empty site that the real `tersely` command works on."""
+    return Site(tmp_path / "home", database_url())

@@ -2,16 +2,31 @@
 
 import hashlib
 import secrets
-from datetime import timedelta
+from typing import Any
 
-from django.db import transaction
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 
-from .models import Credential, User
+from .models import ApiToken, User
 
-LINK_LIFETIME = timedelta(days=1)
+
+class SignInTokens(PasswordResetTokenGenerator):
+    key_salt = "tersely.sign-in"
+
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        # Signing in changes last_login, which ends every link. Django's own value drops the microseconds.
+        return f"{user.pk}{user.password}{user.last_login and user.last_login.timestamp()}{timestamp}"
+
+
+def sign_in_path(user: User) -> str:
+    return reverse("projects:sign_in_link", args=[f"{user.pk}-{SignInTokens().make_token(user)}"])
+
+
+def user_of_link(token: str) -> User | None:
+    pk, _, signature = token.partition("-")
+    user = User.objects.filter(pk=pk, is_active=True).first() if pk.isdecimal() and len(pk) < 19 else None
+    return user if SignInTokens().check_token(user, signature) else None
 
 
 def digest(token: str) -> str:
@@ -22,23 +37,9 @@ def new_token() -> str:
     return secrets.token_hex(20)
 
 
-def sign_in_path(user: User) -> str:
-    token = new_token()
-    expires = timezone.now() + LINK_LIFETIME
-    user.credentials.create(kind=Credential.Kind.SIGN_IN_LINK, digest=digest(token), expires=expires)
-    return reverse("projects:sign_in_link", args=[token])
-
-
-def find_sign_in_link(token: str) -> Credential | None:
-    links = Credential.objects.filter(kind=Credential.Kind.SIGN_IN_LINK, expires__gt=timezone.now())
-    return links.select_related("user").filter(digest=digest(token), user__is_active=True).first()
-
-
-@transaction.atomic
 def replace_api_token(user: User) -> str:
     token = new_token()
-    user.credentials.filter(kind=Credential.Kind.API_TOKEN).delete()
-    user.credentials.create(kind=Credential.Kind.API_TOKEN, digest=digest(token))
+    ApiToken.objects.update_or_create(user=user, defaults={"digest": digest(token)})
     return token
 
 
@@ -47,9 +48,5 @@ def bearer(request: HttpRequest) -> User | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         return None
-    return User.objects.filter(
-        is_active=True,
-        memberships__isnull=False,
-        credentials__kind=Credential.Kind.API_TOKEN,
-        credentials__digest=digest(token.strip()),
-    ).first()
+    members = User.objects.filter(is_active=True, memberships__isnull=False)
+    return members.filter(api_token__digest=digest(token.strip())).first()

@@ -4,7 +4,7 @@ import sys
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.dispatch import Signal
 from filelock import FileLock
@@ -15,6 +15,7 @@ from compressor.version import __version__
 from .models import Project
 
 DEFAULT_PROJECT = "default"
+# Sent before a database that is in use gets migrated.
 before_upgrade = Signal()
 
 
@@ -31,7 +32,7 @@ def prepare_database() -> None:
     with FileLock(settings.TERSELY_HOME / "migrate.lock"):
         try:
             executor = MigrationExecutor(connection)
-        except OperationalError as error:
+        except DatabaseError as error:
             raise TerselyError(f"Cannot open the database: {str(error).splitlines()[0]}") from error
         refuse_newer_database(executor)
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):

@@ -14,6 +14,7 @@ from .models import Invitation, Project, Role, User
 LIFETIME_DAYS = 7
 
 
+@transaction.atomic
 def invite(project: Project, by: User, role: Role, *, places: int = 1, destination: str = "") -> str:
     """Make an invitation and return its path, which cannot be recovered later."""
     token = new_token()

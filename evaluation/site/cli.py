@@ -70,3 +70,7 @@ def run_with_django(name: str, arguments: list[str]) -> None:
         execute_from_command_line(["tersely", name, *arguments])
     except TerselyError as error:
         sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

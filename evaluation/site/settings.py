@@ -14,12 +14,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 SITE_ORIGIN = ""
+STATIC_URL = "/static/"
 if _url := os.environ.get("TERSELY_URL"):
     _site = environment.parse_site_url(_url)
     SITE_ORIGIN = _site.origin
     ALLOWED_HOSTS.append(_site.host)
     CSRF_TRUSTED_ORIGINS = [_site.origin]
     FORCE_SCRIPT_NAME = _site.prefix or None
+    STATIC_URL = _site.prefix + STATIC_URL
     SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = _site.prefix or "/"
     if _site.is_secure:
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
@@ -82,7 +84,6 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "evaluation.site.rendering.FormRenderer"
-STATIC_URL = "static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0 if DEBUG else 300
@@ -95,6 +96,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 SESSION_COOKIE_NAME = "tersely_session"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 CSRF_COOKIE_NAME = "tersely_csrf"

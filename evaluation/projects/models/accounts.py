@@ -16,21 +16,15 @@ class User(AbstractUser):
         constraints = [models.UniqueConstraint(Lower("username"), name="username_is_unique_in_any_case")]
 
 
-class Credential(models.Model):
-    """A secret that stands for a user. Only its hash is stored."""
+class ApiToken(models.Model):
+    """Only the token's hash is stored."""
 
-    class Kind(models.TextChoices):
-        SIGN_IN_LINK = "link"
-        API_TOKEN = "api"
-
-    user = models.ForeignKey(User, models.CASCADE, related_name="credentials")
-    kind = models.CharField(max_length=8, choices=Kind)
+    user = models.OneToOneField(User, models.CASCADE, related_name="api_token")
     digest = models.CharField(max_length=64, unique=True)
-    created = models.DateTimeField(auto_now_add=True)
-    expires = models.DateTimeField(null=True)
+    created = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} of {self.user}"
+        return f"API token of {self.user}"
 
 
 class Attempts(models.Model):

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from evaluation.projects import credentials, forms, throttle
 from evaluation.projects.access import SignedInRequest, public, signed_in
-from evaluation.projects.models import Credential, User
+from evaluation.projects.models import ApiToken, User
 from evaluation.projects.pages import absolute_url
 from evaluation.projects.responses import problem
 
@@ -33,17 +33,17 @@ sign_out = public(LogoutView.as_view())
 @public
 @never_cache
 def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
-    link = credentials.find_sign_in_link(token)
-    # Only the button uses the link up: mail scanners and chat previews open it first.
-    if link and request.method != "POST":
-        return render(request, "projects/sign_in_link.html", {"account": link.user})
-    if not link or not link.delete()[0]:
+    user = credentials.user_of_link(token)
+    if user is None:
         message = "Each link works once, for a day. Sign in with your password, or ask for a new link."
         return problem(request, 410, "This sign-in link no longer works", message)
-    login(request, link.user)
-    throttle.forget(forms.sign_in_key(link.user.username))
+    # Only the button uses the link up: mail scanners and chat previews open it first.
+    if request.method != "POST":
+        return render(request, "projects/sign_in_link.html", {"account": user})
+    login(request, user)
+    throttle.forget(forms.sign_in_key(user.username))
     request.session[CAME_BY_LINK] = True
-    return redirect("projects:password" if link.user.has_usable_password() else "home")
+    return redirect("projects:password" if user.has_usable_password() else "home")
 
 
 @public
@@ -77,7 +77,7 @@ def account(request: SignedInRequest) -> HttpResponse:
         form.save()
         messages.success(request, "Your email address is saved.")
         return redirect("projects:account")
-    token = request.user.credentials.filter(kind=Credential.Kind.API_TOKEN).first()
+    token = ApiToken.objects.filter(user=request.user).first()
     return render(request, "projects/account.html", {"form": form, "token": token})
 
 
@@ -88,7 +88,6 @@ def password(request: SignedInRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "projects/password.html", {"form": form})
     form.save()
-    request.user.credentials.filter(kind=Credential.Kind.SIGN_IN_LINK).delete()
     request.session.pop(CAME_BY_LINK, None)
     update_session_auth_hash(request, request.user)
     messages.success(request, f"Your password is set. From now on, sign in as {request.user.username}.")

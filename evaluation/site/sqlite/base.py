@@ -25,6 +25,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _end_turn(self) -> None:
         if self._turn is not None:
+            fcntl.flock(self._turn, fcntl.LOCK_UN)  # closing is not enough if a forked child shares the file
             self._turn.close()
             self._turn = None
 

@@ -1,0 +1,38 @@
+"""Job functions that leave a trace in the project's log."""
+
+import time
+
+from django.conf import settings
+
+from compressor.errors import TerselyError
+from evaluation.projects import audit
+from evaluation.projects.jobs import cancel_job
+
+
+def note(task, text, **rest):
+    if text == "bad":
+        raise TerselyError("That chunk is bad.")
+    if text == "cancel":
+        cancel_job(task.job)
+    audit.record(task.job.project, None, "note", text)
+    return f"/{text}"
+
+
+def share(task, texts):
+    task.fan_out(note, [{"text": text} for text in texts], then=note, text="published")
+
+
+def clean_up(task, **arguments):
+    note(task, "cleaned")
+
+
+def crash(task):
+    raise KeyError("somebody's text")
+
+
+def hang_the_first_time(task):
+    started = settings.TERSELY_HOME / "started"
+    if not started.exists():
+        started.touch()
+        time.sleep(600)
+    (settings.TERSELY_HOME / "finished").touch()

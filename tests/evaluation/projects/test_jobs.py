@@ -1,0 +1,97 @@
+import threading
+
+import pytest
+from django.db import connection
+from django.urls import reverse
+
+from compressor.errors import TerselyError
+from evaluation.projects.jobs import run_job, start_job
+from evaluation.projects.jobs.steps import claim
+from evaluation.projects.jobs.worker import work_once
+from tests.evaluation.projects import sample_jobs
+
+
+def start(project, *texts):
+    return start_job(project, sample_jobs.share, title="Sharing", clean_up=sample_jobs.clean_up, texts=texts)
+
+
+def outcome(job):
+    job.refresh_from_db()
+    return job.status, list(job.project.events.order_by("pk").values_list("detail", flat=True))
+
+
+def test_chunks_run_before_the_last_step_whose_page_the_user_is_sent_to(project, run_jobs, researcher_client):
+    job = start(project, "a", "b")
+    assert "Waiting for a worker" in researcher_client.get(job.get_absolute_url()).text
+    run_jobs()
+    assert outcome(job) == ("done", ["a", "b", "published"])
+    assert researcher_client.get(job.get_absolute_url()).url == "/published"
+
+
+def test_a_failed_chunk_stops_the_rest_and_cleans_up(project, run_jobs):
+    job = start(project, "a", "bad", "c")
+    run_jobs()
+    assert outcome(job) == ("failed", ["a", "cleaned"])
+    assert job.error == "That chunk is bad."
+
+
+def test_cancelling_skips_what_is_left_and_cleans_up(project, run_jobs, researcher_client):
+    job = start(project, "a", "b")
+    work_once()
+    work_once()
+    researcher_client.post(reverse("projects:cancel_job", args=["lab", job.pk]))
+    run_jobs()
+    assert outcome(job) == ("cancelled", ["a", "cleaned"])
+
+
+def test_a_cancel_that_comes_too_late_undoes_nothing(project, run_jobs):
+    job = start_job(project, sample_jobs.note, title="Late", clean_up=sample_jobs.clean_up, text="cancel")
+    run_jobs()
+    assert outcome(job) == ("done", ["cancel"])
+
+
+def test_a_small_job_overtakes_a_large_ones_chunks(project, run_jobs):
+    large = start(project, "a", "b")
+    work_once()
+    start_job(project, sample_jobs.note, title="Small", text="small")
+    run_jobs()
+    assert outcome(large) == ("done", ["small", "a", "b", "published"])
+
+
+def test_a_job_run_in_the_foreground_is_not_run_again_by_a_worker(project, run_jobs):
+    job = run_job(start(project, "a"))
+    run_jobs()
+    assert outcome(job) == ("done", ["a", "published"])
+
+
+def test_a_crash_is_reported_without_its_text(project):
+    with pytest.raises(
+        TerselyError, match=r"^The job failed unexpectedly \(KeyError\)\. The server's log says where\.$"
+    ):
+        run_job(start_job(project, sample_jobs.crash, title="Crash"))
+
+
+def test_a_step_that_somebody_is_running_is_left_alone(project, run_jobs):
+    job = start(project, "a")
+    with claim(f"step-{job.steps.get(released=True).pk}"):
+        run_jobs()
+    assert outcome(job) == ("waiting", [])
+
+
+def test_racing_workers_run_each_chunk_once(transactional_db, project):
+    texts = [str(number) for number in range(30)]
+    job = start(project, *texts)
+    work_once()
+
+    def drain():
+        while work_once():
+            pass
+        connection.close()
+
+    workers = [threading.Thread(target=drain) for _ in range(4)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    status, notes = outcome(job)
+    assert (status, sorted(notes[:-1]), notes[-1]) == ("done", sorted(texts), "published")
