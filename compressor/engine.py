@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -54,22 +55,28 @@ class Compressor:
         limits = Budget(**budget)
         return self.score(sentence, pretokenized=pretokenized).compress(limits)
 
-    def compress_text(self, text: str, *, pretokenized: bool = False, **budget: Any) -> list[Outcome]:
+    def compress_text(
+        self, text: str, *, pretokenized: bool = False, whole: bool = False, **budget: Any
+    ) -> list[Outcome]:
         """Split running text into sentences, and compress each. The text is one document."""
         sentences = list(split_sentences(text, pretokenized=pretokenized))
         if not sentences:
             raise TerselyError("The text is empty.")
-        return next(self.compress_documents([sentences], Budget(**budget)))
+        return next(self.compress_documents([sentences], Budget(**budget), whole=whole))
 
     def compress_documents(
-        self, documents: Iterable[Sequence[Sentence | Request]], budget: Budget = NO_BUDGET
+        self, documents: Iterable[Sequence[Sentence | Request]], budget: Budget = NO_BUDGET, *, whole: bool = False
     ) -> Iterator[list[Outcome]]:
-        """Give a list for each document, with an outcome for each of its sentences. Lazy, and in order."""
-        for chunk in chunks(documents):
+        """Give a list for each document, with an outcome for each of its sentences. Lazy, and in order.
+
+        With `whole`, the budget is for each document, and is shared out between its sentences.
+        """
+        for chunk in _chunks(documents):
             requests = [[each if isinstance(each, Request) else Request(each, budget) for each in d] for d in chunk]
             scored = self.score_documents([[each.sentence for each in document] for document in requests])
             for sentences, asked in zip(scored, requests, strict=True):
-                yield [_attempt(each, request.budget) for each, request in zip(sentences, asked, strict=True)]
+                budgets = [request.budget for request in asked]
+                yield _attempt_whole(sentences, budget) if whole else list(map(_attempt, sentences, budgets))
 
     def score(self, sentence: Sentence, *, pretokenized: bool = False) -> ScoredSentence:
         """Parse and score one sentence, to ask it for several budgets, for every length, or for its reasons."""
@@ -122,11 +129,13 @@ class Compressor:
         return signature
 
 
-def chunks(documents: Iterable[Sequence[Item]]) -> Iterator[list[Sequence[Item]]]:
+def _chunks(documents: Iterable[Sequence[Item]]) -> Iterator[list[Sequence[Item]]]:
     """Gather whole documents into batches of about CHUNK_SENTENCES sentences."""
     chunk: list[Sequence[Item]] = []
     size = 0
     for document in documents:
+        if isinstance(document, str):
+            raise TerselyError("A document is a list of sentences. For running text, use compress_text.")
         chunk.append(document)
         size += len(document)
         if size >= CHUNK_SENTENCES:
@@ -167,6 +176,17 @@ def _attempt(sentence: ScoredSentence | Refusal, budget: Budget) -> Outcome:
         return sentence if isinstance(sentence, Refusal) else sentence.compress(budget)
     except TerselyError as error:
         return Refusal(str(error))
+
+
+def _attempt_whole(sentences: list[ScoredSentence | Refusal], budget: Budget) -> list[Outcome]:
+    from compressor.discourse import share_budget
+
+    accepted = [each for each in sentences if isinstance(each, ScoredSentence)]
+    try:
+        shared: Iterator[Outcome] = iter(share_budget(accepted, budget) if accepted else ())
+    except TerselyError as error:
+        shared = repeat(Refusal(str(error)))
+    return [each if isinstance(each, Refusal) else next(shared) for each in sentences]
 
 
 def _file_signature(path: str | Path | None) -> str:

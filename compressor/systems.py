@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from compressor.scoring import Scorer
     from compressor.settings import Settings
 
-DEFAULT_SYSTEM = "sig"
+DEFAULT_SYSTEM = "learned"
 # λ of equation (24), from `tersely tune`.
 SIGNIFICANCE_WEIGHT = 1.0
 

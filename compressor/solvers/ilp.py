@@ -31,17 +31,19 @@ class IntegerProgram:
             raise TerselyError(
                 f"The sentence has {problem.size} tokens; the limit of the integer program is {MAX_ILP_TOKENS}."
             )
-        # The small program without scores settles the length, and is the answer if time runs out before a better one.
-        witness = self._any_solution(problem)
-        if witness is None:
+        if not all(problem.clauses):
             return None
         if problem.length.target is not None:
-            problem = problem._replace(length=problem.length.exactly(problem.length.of(witness)))
+            if (nearest := self._any_solution(problem)) is None:
+                return None
+            problem = problem._replace(length=problem.length.exactly(problem.length.of(nearest)))
         program = _Program(problem)
-        kept, proven = program.solve(self._backend(self.time_limit))
-        if kept is None:
-            return Solution(witness, problem.scores.of(witness), False, "ilp")
-        return Solution(kept, program.objective(), proven, "ilp")
+        kept, finished = program.solve(self._backend(self.time_limit))
+        if kept is not None:
+            return Solution(kept, program.objective(), finished, "ilp")
+        # Time ran out before any solution was found. The program without scores is far smaller, and gives one.
+        kept = None if finished else self._any_solution(problem)
+        return None if kept is None else Solution(kept, problem.scores.of(kept), False, "ilp")
 
     def every_length(self, problem: Problem) -> dict[int, Solution]:
         length, found = problem.length, {}
@@ -54,8 +56,6 @@ class IntegerProgram:
 
     def _any_solution(self, problem: Problem) -> tuple[int, ...] | None:
         """A compression that obeys the clauses and the bounds, as near to the target length as can be."""
-        if problem.length.low > problem.length.high or not all(problem.clauses):
-            return None
         program = _Program(problem.unscored())
         if problem.length.target is not None:
             program.approach(problem.length.target)
@@ -145,25 +145,25 @@ class _Program:
                 self.lp += self.pulp.lpSum(variables[0] for variables in touching) == kept
 
     def approach(self, target: int) -> None:
-        """Aim at a length instead of a score. Falling short costs a little more, so that the longer wins a tie."""
+        """Aim at a length instead of a score: a little above it, so that the longer wins a tie."""
         over, under = (self.lp.add_variable(name, lowBound=0) for name in ("over", "under"))
-        self.lp += self.length - over + under == target
-        self.gains = [(over, -1.0), (under, -1.0 - 0.5 / UNBOUNDED**0.5)]
+        self.lp += self.length - over + under == target + 0.25
+        self.gains = [(over, -1.0), (under, -1.0)]
 
     def solve(self, backend: Any) -> tuple[tuple[int, ...] | None, bool]:
-        """The kept tokens, if a solution was found, and whether it is proven to be the best."""
+        """The kept tokens, if a solution was found, and whether the search ran to its end."""
         self.lp += self._sum(self.gains)
         started = time.monotonic()
         outcome = self.lp.solve(backend)
-        in_time = backend.timeLimit is None or time.monotonic() - started < backend.timeLimit
-        if not self._has_solution(outcome):
-            return None, False
-        return tuple(i for i, y in enumerate(self.y) if (y.value() or 0) > 0.5), in_time
-
-    def _has_solution(self, outcome: Any) -> bool:
-        if isinstance(outcome, int):  # PuLP 3 returns a status, and PuLP 4 an object.
-            return self.lp.sol_status in (self.pulp.LpSolutionOptimal, self.pulp.LpSolutionIntegerFeasible)
-        return bool(outcome.has_solution)
+        if hasattr(outcome, "has_solution"):  # PuLP 4 returns an object, and PuLP 3 a number.
+            found, proven = outcome.has_solution, outcome.status == self.pulp.LpSolveStatus.Optimal
+        else:
+            proven = self.lp.sol_status == self.pulp.LpSolutionOptimal
+            found = proven or self.lp.sol_status == self.pulp.LpSolutionIntegerFeasible
+        if found:
+            return tuple(i for i, y in enumerate(self.y) if (y.value() or 0) > 0.5), proven
+        # CBC says "infeasible" also when time runs out in its preprocessing, so a late verdict proves nothing.
+        return None, backend.timeLimit is None or time.monotonic() - started < backend.timeLimit / 2
 
     def objective(self) -> float:
         return sum(weight for variable, weight in self.gains if (variable.value() or 0) > 0.5)

@@ -1,0 +1,85 @@
+"""What the benchmarks share: the --data option, one core, clocks and the memory of a command."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+TERSELY = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="folder of the public data")
+    return parser
+
+
+def read_rows(data: Path, name: str) -> list[dict[str, Any]]:
+    """The rows of a corpus file, such as "written.test"."""
+    with (data / "corpora" / f"{name}.jsonl").open(encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def token_documents(data: Path, name: str) -> list[list[Any]]:
+    """The token lists of a corpus file, by document."""
+    from compressor.parsing import tokenise
+
+    pretokenized = name not in ("google.train", "google.dev")
+    documents = groupby(read_rows(data, name), key=lambda row: row["document"])
+    return [[tokenise(row["text"], pretokenized=pretokenized) for row in rows] for _, rows in documents]
+
+
+def use_one_core() -> None:
+    from threadpoolctl import threadpool_limits
+
+    os.environ.update(ONE_THREAD)
+    threadpool_limits(1)
+
+
+def cpu_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
+    """The processor time of some work, with that of the programs that it ran, and its result."""
+
+    def clock() -> float:
+        times = os.times()
+        return time.process_time() + times.children_user + times.children_system
+
+    started = clock()
+    result = work()
+    return clock() - started, result
+
+
+class Usage(NamedTuple):
+    wall: float
+    cpu: float
+    peak_mb: float  # Of the largest single process.
+
+
+def run_command(command: Sequence[str], *, stdin: str = "", watch_memory: bool = False) -> Usage:
+    """Run a command to its end, throwing its output away."""
+    peak = 0
+
+    def run() -> None:
+        nonlocal peak
+        with psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
+            process.stdin.write(stdin)
+            process.stdin.close()
+            while watch_memory and process.poll() is None:
+                with suppress(psutil.Error):
+                    peak = max(peak, *(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                time.sleep(0.05)
+        if process.returncode:
+            raise SystemExit(f"{' '.join(command)} failed.")
+
+    started = time.perf_counter()
+    cpu, _ = cpu_seconds(run)
+    return Usage(time.perf_counter() - started, cpu, peak / 1e6)

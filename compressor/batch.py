@@ -1,0 +1,196 @@
+"""Compress a stream of records in constant memory, on every core, in order."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from compressor.budgets import Budget
+from compressor.engine import CHUNK_SENTENCES, Compressor, Outcome, Request
+from compressor.errors import TerselyError
+from compressor.formats import Record, align, split_running
+from compressor.limits import MAX_DOCUMENT_SENTENCES, MAX_SENTENCE_CHARS, MAX_SENTENCE_TOKENS, check_characters
+from compressor.parsing import split_sentences, tokenise
+from compressor.results import Refusal
+from compressor.settings import Settings
+from compressor.tokens import Token
+
+Chunk = list[list[Record]]
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    budget: Budget
+    pretokenized: bool = False
+    match_gold: bool = False
+    whole_document: bool = False  # The budget is for each document, not for each sentence.
+    ignore_documents: bool = False
+
+
+class Row(NamedTuple):
+    record: Record
+    outcome: Outcome
+
+
+def compress_records(
+    records: Iterable[Record], job: Job, workers: int = 1, input_is_idle: Callable[[], bool] = lambda: False
+) -> Iterator[Row]:
+    """Give a row for each sentence. Whenever the input is idle, all that can be answered is, before reading on."""
+    compressor = _load(job.settings)
+    in_context = compressor.system.reads_document or job.settings.discourse or job.whole_document
+    sentences = split_running(records, lambda text: split_sentences(text, pretokenized=job.pretokenized))
+    documents = _documents(map(_bounded, sentences), in_context and not job.ignore_documents)
+    # The integer program takes seconds for each sentence, so its work is shared out in the smallest pieces.
+    size = CHUNK_SENTENCES if job.settings.solver == "fast" else 1
+    # A forked worker starts at once and shares the models' memory, but a neural runtime's threads do not survive it.
+    can_fork = sys.platform == "linux" and not compressor.system.extra
+    with _Workers(job, workers, "fork" if can_fork else "spawn") as pool:
+        for chunk, last_for_now in _chunks(documents, size, input_is_idle):
+            pool.start(chunk, alone=last_for_now)
+            yield from pool.finished(leaving=0 if last_for_now else 2 * (workers - 1))
+
+
+def _bounded(record: Record) -> Record:
+    """Let go at once of what will be refused, and of what is never used."""
+    try:
+        check_characters(record.text)
+    except TerselyError as error:
+        return replace(record, text="", tokens=None, gold=[], metadata={}, error=record.error or str(error))
+    record.metadata = {}
+    return record
+
+
+def _documents(records: Iterable[Record], in_context: bool) -> Iterator[list[Record]]:
+    held: list[Record] = []
+    try:
+        for record in records:
+            # An unreadable row has no document of its own, and must not cut the one around it in two.
+            if held and record.document != held[0].document and not (record.error and not record.document):
+                yield held
+                held = []
+            held.append(record)
+            if not (in_context and held[0].document) or len(held) == MAX_DOCUMENT_SENTENCES:
+                yield held
+                held = []
+    except TerselyError:
+        yield held
+        raise
+    yield held
+
+
+def _chunks(
+    documents: Iterable[list[Record]], size: int, input_is_idle: Callable[[], bool]
+) -> Iterator[tuple[Chunk, bool]]:
+    """Whole documents in batches, each with whether no other is about to follow."""
+    chunk: Chunk = []
+    count = 0
+    try:
+        for document in documents:
+            chunk.append(document)
+            count += len(document)
+            if (idle := input_is_idle()) or count >= size:
+                yield chunk, idle
+                chunk, count = [], 0
+    except TerselyError:
+        # The input failed partway. What was read before that is still answered.
+        yield chunk, True
+        raise
+    yield chunk, True
+
+
+class _Workers:
+    """Runs chunks in other processes, which start only once there is a second chunk to share."""
+
+    def __init__(self, job: Job, count: int, start_method: str) -> None:
+        self.job, self.count, self.start_method = job, count, start_method
+        self.pool: ProcessPoolExecutor | None = None
+        self.pending: deque[tuple[Chunk, Future[list[Outcome]] | list[Outcome]]] = deque()
+        self.has_run = False
+
+    def __enter__(self) -> "_Workers":
+        self.others = set(multiprocessing.active_children())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.pool is not None:
+            own = set(multiprocessing.active_children()) - self.others
+            for process in own if self.pending else ():
+                process.terminate()
+            self.pool.shutdown(cancel_futures=True)
+
+    def start(self, chunk: Chunk, alone: bool) -> None:
+        if self.pool is None and self.count > 1 and self.has_run and not alone:
+            context = multiprocessing.get_context(self.start_method)
+            self.pool = ProcessPoolExecutor(self.count, context, initializer=_start_worker)
+        work = self.pool.submit(_compress_chunk, chunk, self.job) if self.pool else _compress_chunk(chunk, self.job)
+        self.pending.append((chunk, work))
+        self.has_run = True
+
+    def finished(self, leaving: int) -> Iterator[Row]:
+        while self.pending and (len(self.pending) > leaving or isinstance(self.pending[0][1], list)):
+            chunk, work = self.pending[0]
+            try:
+                outcomes = work if isinstance(work, list) else work.result()
+            except BrokenProcessPool as error:
+                raise TerselyError("A worker was stopped, perhaps for lack of memory. Try fewer --workers.") from error
+            self.pending.popleft()
+            yield from map(Row, (record for document in chunk for record in document), outcomes)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker() -> None:
+    """Leave interrupts and warnings to the parent, and end when it does, even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore")
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+@cache
+def _load(settings: Settings) -> Compressor:
+    return Compressor(**asdict(settings))
+
+
+def _compress_chunk(chunk: Chunk, job: Job) -> list[Outcome]:
+    asked = [[_request(record, job) for record in document] for document in chunk]
+    readable = [[each for each in document if isinstance(each, Request)] for document in asked]
+    results = _load(job.settings).compress_documents(readable, job.budget, whole=job.whole_document)
+    outcomes = (outcome for document in results for outcome in document)
+    return [next(outcomes) if isinstance(each, Request) else each for document in asked for each in document]
+
+
+def _request(record: Record, job: Job) -> Request | Refusal:
+    if record.error:
+        return Refusal(record.error)
+    tokens = record.tokens or tokenise(record.text, pretokenized=job.pretokenized)
+    if not job.match_gold:
+        return Request(tokens, job.budget)
+    if not record.compressions:
+        return Refusal("The row has no gold compression whose length could be matched.")
+    gold = record.compressions[0]
+    return Request(tokens, replace(job.budget, tokens=_gold_length(tokens, gold, job.pretokenized)))
+
+
+def _gold_length(tokens: list[Token], gold: str, pretokenized: bool) -> int:
+    """The tokens of the source that a gold compression keeps, or its own tokens if it is no deletion."""
+    within_limits = len(tokens) <= MAX_SENTENCE_TOKENS and len(gold) <= MAX_SENTENCE_CHARS
+    kept = align(tokens, gold).kept if within_limits else None
+    return len(kept or tokenise(gold[:MAX_SENTENCE_CHARS], pretokenized=pretokenized)) or 1
