@@ -1,0 +1,57 @@
+"""The corpus counts of the significance score, equation (23)."""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from compressor.errors import TerselyError
+from compressor.lm.words import normalise
+
+DEFAULT_TOPICS = Path(__file__).parent.parent / "data" / "english.topics.json"
+FORMAT = "tersely-topics"
+VERSION = 1
+TOPIC_POS = frozenset({"NOUN", "PROPN", "VERB"})
+
+
+@dataclass(frozen=True)
+class TopicCounts:
+    counts: dict[str, int]  # F, by normalised word
+    total: int  # F_a: the nouns and verbs of the corpus
+
+    def count(self, token: str) -> int:
+        """F. A word that the corpus lacks counts as seen once, so the file need not list those that were."""
+        return self.counts.get(normalise(token), 1)
+
+    def information(self, token: str) -> float:
+        """log10(F_a / F), never below zero."""
+        return max(0.0, math.log10(self.total / self.count(token)))
+
+    def to_json(self) -> str:
+        stored = {"format": FORMAT, "version": VERSION, "total": self.total, "counts": self.counts}
+        return json.dumps(stored, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def load_topics(path: str | Path | None = None) -> TopicCounts:
+    """The counts that `tersely train-lm` wrote at `path`, or the shipped ones. A process loads each file once."""
+    file = Path(path or DEFAULT_TOPICS).expanduser()
+    if not file.is_file():
+        raise TerselyError(f"There are no topic counts at {file}.")
+    return _load_once(file.resolve(), file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _load_once(path: Path, modified: int) -> TopicCounts:
+    try:
+        stored = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        stored = None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise TerselyError(f"{path} is not a file of topic counts. `tersely train-lm` writes one.")
+    if stored.get("version") != VERSION:
+        raise TerselyError(f"{path} has format version {stored.get('version')}; this Tersely reads version {VERSION}.")
+    counts, total = stored.get("counts"), stored.get("total")
+    if not isinstance(counts, dict) or not all(type(count) is int and count > 0 for count in (total, *counts.values())):
+        raise TerselyError(f"{path} is damaged: its counts must be whole numbers above zero.")
+    return TopicCounts(counts, stored["total"])
