@@ -32,13 +32,13 @@ def random_sentence(chance):
 
 
 def test_the_actions_for_a_compression_read_as_knight_and_marcus_do():
-    [sentence] = parse([tokenise("The dogs barked in the yard.")])
+    [sentence] = parse([tokenise("The children were in the yard.")])
 
     actions = [" ".join(str(part) for part in action if part) for _, action in derive(sentence, [0, 1, 2, 6])]
 
     assert actions == [
         *("SHIFT", "ASSIGNTYPE DET", "SHIFT", "ASSIGNTYPE NOUN", "REDUCE NP 2"),
-        *("SHIFT", "ASSIGNTYPE VERB", "DROP PP", "SHIFT"),
+        *("SHIFT", "ASSIGNTYPE AUX", "DROP PP", "SHIFT"),
     ]
 
 
