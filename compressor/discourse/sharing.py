@@ -29,10 +29,6 @@ def share_budget(sentences: Sequence[ScoredSentence], budget: Budget) -> list[Co
         return []
     unit, total = _total_length(sentences, budget)
     pins = Budget(keep=budget.keep, drop=budget.drop)
-    if total.target is None and all(sentence.scores.preferred_length for sentence in sentences):
-        own = [sentence.compress(pins) for sentence in sentences]
-        if total.low <= sum(len(each.text) if unit == "chars" else each.words for each in own) <= total.high:
-            return own
     options = [sentence.every_length(pins, unit) for sentence in sentences]
     if chosen := best_split(options, total):
         return chosen

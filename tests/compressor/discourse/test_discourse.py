@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -115,12 +114,6 @@ def test_pins_hold_in_every_sentence(scored):
     assert "ferry" in first.text.lower()
     assert "ferry" in second.text.lower()
     assert "island" not in f"{first} {second} {third}".lower()
-
-
-def test_a_system_with_lengths_of_its_own_keeps_them_if_they_fit(scored):
-    choosy = [replace(each, scores=replace(each.scores, preferred_length=9), paper_minimum=False) for each in scored]
-
-    assert [len(each.kept) for each in share_budget(choosy, Budget(max_words=30))] == [9, 9, 9]
 
 
 @pytest.mark.parametrize(
