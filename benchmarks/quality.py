@@ -1,0 +1,133 @@
+"""The quality table: every system's token F1 and rate, its faults of meaning, and the learned systems' speed."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import spacy
+
+from benchmarks.common import argument_parser, cpu_seconds, read_rows, use_one_core
+from benchmarks.corpora import CORPORA, read_split
+from benchmarks.faults import drops_negation, leaves_mark_open
+from compressor import Budget, Compressor
+from compressor.formats import read_outputs
+from compressor.metrics import COPY, FIRST_WORDS, Item, Report, evaluate
+from compressor.metrics.files import GoldCorpus, output_compression
+from compressor.metrics.measures import Compression
+from compressor.parsing import ParsedSentence, find_parser, parse
+
+GENTLE, HEADLINE = ("learned", "neural"), ("headline", "neural-headline")
+PEERS = ("tagger", "lstm", "slahan")
+ROUNDS = 3
+
+Outputs = dict[str, list[Compression]]
+
+
+def compress(items: Sequence[Item], sentences: Sequence[ParsedSentence], compressor: Compressor) -> tuple[list, list]:
+    """The outputs at the length of each first gold, and at the system's own."""
+    documents: dict[str, list[ParsedSentence]] = {}
+    for item, sentence in zip(items, sentences, strict=True):
+        documents.setdefault(item.document, []).append(sentence)
+    scored = {id(each.parsed): each for part in compressor.score_documents([*documents.values()]) for each in part}
+    ordered = [scored[id(sentence)] for sentence in sentences]
+    budgets = [Budget(tokens=len(item.words(item.golds[0]))) for item in items]
+    matched = [each.compress(budget).kept for each, budget in zip(ordered, budgets, strict=True)]
+    return matched, [each.compress().kept for each in ordered]
+
+
+def peer_outputs(data: Path, gold: GoldCorpus) -> Outputs:
+    files = {name: read_outputs(data / "peer-outputs" / f"google.test.{name}.txt", gold.ids) for name in PEERS}
+    return {name: list(map(output_compression, gold.items, file.rows)) for name, file in files.items()}
+
+
+def cell(report: Report, system: str) -> str:
+    bag = ", by bag of tokens" * report.bag_of_tokens
+    return f"{report.estimate(system).mean:.3f} ({report.estimate(system, 'rate').mean:.0%}{bag})"
+
+
+def count_faults(sentences: Sequence[ParsedSentence], outputs: Sequence[Compression]) -> str:
+    pairs = [
+        (sentence, set(kept)) for sentence, kept in zip(sentences, outputs, strict=True) if type(kept) in (list, tuple)
+    ]
+    return " / ".join(str(sum(check(*pair) for pair in pairs)) for check in (drops_negation, leaves_mark_open))
+
+
+def print_table(header: Sequence[str], rows: Mapping[str, Sequence[str]]) -> None:
+    for row in [header, ["---"] * len(header), *([name, *cells] for name, cells in rows.items())]:
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def print_corpus(data: Path, corpus: str, split: str) -> None:
+    gold = read_split(data, corpus, split)
+    items, sentences = gold.items, list(parse(item.tokens for item in gold.items))
+    compressors = {name: Compressor(name) for name in ("tree", "sig")}
+    for name in HEADLINE if corpus == "google" else GENTLE:
+        compressors |= {name: Compressor(name), f"{name}, not careful": Compressor(name, careful=False)}
+    matched: Outputs = {}
+    own = peer_outputs(data, gold) if (corpus, split) == ("google", "test") else {}
+    for name, compressor in compressors.items():
+        matched[name], own[name] = compress(items, sentences, compressor)
+    # Each system is scored alone, so that a peer that rewrites a word changes the measure for itself only.
+    matched_reports, own_reports = (
+        {name: evaluate(items, {name: rows}, relations=False) for name, rows in outputs.items()}
+        for outputs in (matched, own)
+    )
+    baselines = own_reports["sig"]
+    rows = {FIRST_WORDS: [cell(baselines, FIRST_WORDS), "", "", ""], COPY: ["", cell(baselines, COPY), "", ""]}
+    for name in own:
+        rows[name] = [
+            cell(matched_reports[name], name) if name in matched else "",
+            cell(own_reports[name], name),
+            count_faults(sentences, matched[name]) if name in matched else "",
+            count_faults(sentences, own[name]),
+        ]
+    print(f"{corpus}.{split}: {len(items):,} sentences, of which the gold keeps {baselines.gold_rate:.0%}\n")
+    print_table(["System", "Gold's length", "Own length", "Faults, gold's length", "Faults, own length"], rows)
+    if "slahan" in own:
+        print_against_slahan(items, own)
+
+
+def print_against_slahan(items: Sequence[Item], own: Outputs) -> None:
+    report = evaluate(items, own, relations=False)
+    for name in (name for name in own if name.startswith(HEADLINE)):
+        gap = report.compare(name, "slahan").difference
+        print(f"{name} less slahan, own length: {gap.mean:+.3f}, 95% interval {gap.low:+.3f} to {gap.high:+.3f}")
+    print()
+
+
+def print_speed(data: Path) -> None:
+    """Raw text in and text out, against spaCy's own pipeline on the same text."""
+    texts = [row["text"] for row in read_rows(data, "google.dev")]
+    nlp = spacy.load(find_parser(), exclude=["ner", "senter"])
+    works = {"spaCy's parse": lambda: list(nlp.pipe(texts, batch_size=64))}
+    for name in GENTLE:
+        works[name] = partial(lambda each: list(each.compress_documents([text] for text in texts)), Compressor(name))
+    rounds = [{name: cpu_seconds(work)[0] for name, work in works.items()} for _ in range(ROUNDS)]
+    rows = {
+        name: [
+            f"{1000 * median(times[name] for times in rounds) / len(texts):.1f}",
+            f"{median(times[name] / next(iter(times.values())) for times in rounds):.1f}",
+        ]
+        for name in works
+    }
+    print_table(["One core", "ms a sentence", "Times the parse"], rows)
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--only", choices=[*CORPORA, "speed"], help="one part of the table")
+    options = parser.parse_args()
+    use_one_core()
+    print("Token F1 (rate). Faults: sentences that lose a negation / that leave a quote or bracket open.\n")
+    for corpus in CORPORA:
+        if options.only in (None, corpus):
+            print_corpus(options.data, corpus, options.split)
+    if options.only in (None, "speed"):
+        print_speed(options.data)
+
+
+if __name__ == "__main__":
+    main()

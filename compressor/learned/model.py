@@ -1,0 +1,88 @@
+"""A trained network with all that it needs to read a sentence, and its stored form."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from compressor.errors import TerselyError
+from compressor.learned import network
+from compressor.learned.features import Vocabulary
+from compressor.neural import require_extra
+from compressor.parsing import ParsedSentence
+from compressor.stored import StoredModel, load_model
+
+if TYPE_CHECKING:
+    from compressor.neural.encoder import Encoder
+
+# Raise this with any change to the features or the network: old weights would load, and mean something else.
+NETWORK_VERSION = 1
+GENTLE, HEADLINE = "gentle", "headline"
+WEIGHTS = "weights."
+
+
+class Style(NamedTuple):
+    """How probabilities become scores: each word's, less `threshold`, plus each pair's log times `pair_weight`."""
+
+    threshold: float = 0.5
+    pair_weight: float = 0.2
+
+
+class Prediction(NamedTuple):
+    """By position, with the boundary at 0: how likely each word is kept, and the log probability of its follower."""
+
+    keep: np.ndarray
+    next_word: np.ndarray
+
+
+@dataclass
+class Model:
+    vocabulary: Vocabulary
+    weights: network.Weights
+    styles: dict[str, Style]
+    fingerprints: np.ndarray
+    encoder: "Encoder | None" = None
+
+    def predict(self, sentence: ParsedSentence, styles: Iterable[str]) -> list[Prediction]:
+        features, heads = self.vocabulary.encode(sentence)
+        lengths = np.array([len(heads)])
+        vectors = self.encoder.vectors(sentence.words) if self.encoder else None
+        state, _, _ = network.forward(self.weights, network.Batch(features[None], heads[None], lengths, vectors))
+        outputs = [state @ self.weights[f"output.{style}"] for style in styles]
+        return [
+            Prediction(network.keep_probabilities(output)[0], network.next_word_logs(output, lengths)[0])
+            for output in outputs
+        ]
+
+    def stored(self) -> StoredModel:
+        arrays = {WEIGHTS + name: values.astype(np.float16) for name, values in self.weights.items()}
+        settings = {
+            "network": NETWORK_VERSION,
+            "styles": {name: style._asdict() for name, style in self.styles.items()},
+        }
+        arrays["features"] = np.frombuffer("\0".join(self.vocabulary.features).encode(), np.uint8)
+        if self.encoder:
+            arrays |= self.encoder.arrays()
+        return StoredModel("neural" if self.encoder else "learned", settings, arrays, self.fingerprints)
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Model":
+        stored = load_model(path)
+        if stored.settings.get("network") != NETWORK_VERSION:
+            raise TerselyError(f"{path} is not a learned or neural model of this version of Tersely: train it again.")
+        weights = {
+            name.removeprefix(WEIGHTS): values.astype(np.float32)
+            for name, values in stored.arrays.items()
+            if name.startswith(WEIGHTS)
+        }
+        vocabulary = Vocabulary(stored.arrays["features"].tobytes().decode().split("\0"))
+        styles = {name: Style(**style) for name, style in stored.settings["styles"].items()}
+        model = cls(vocabulary, weights, styles, stored.fingerprints)
+        if stored.kind == "neural":
+            require_extra("neural")
+            from compressor.neural.encoder import Encoder
+
+            model.encoder = Encoder.from_arrays(stored.arrays)
+        return model

@@ -1,0 +1,44 @@
+"""Turns a model's probabilities into the scores that the solvers maximise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from compressor.learned.model import Model, Prediction, Style
+from compressor.parsing import ParsedSentence
+from compressor.scores import Scores
+
+# No pair may cost so much that it outweighs a whole sentence of words, or spoils the ILP's arithmetic.
+LEAST_LOG = -20.0
+
+
+@dataclass(frozen=True)
+class Scorer:
+    model: Model
+    style: str
+
+    def __call__(self, sentences: Sequence[ParsedSentence]) -> list[Scores]:
+        style = self.model.styles[self.style]
+        return [scores_of(self.model.predict(sentence, [self.style])[0], style) for sentence in sentences]
+
+
+def scores_of(prediction: Prediction, style: Style) -> Scores:
+    """At one length, the words' probabilities sum to the expected F1; the pairs favour words that read on."""
+    # The solvers have the boundary last, and the network has it first.
+    pairs = np.roll(np.maximum(prediction.next_word, LEAST_LOG, dtype=np.float64), -1, axis=(0, 1))
+    return Scores(prediction.keep[1:].astype(np.float64) - style.threshold, style.pair_weight * pairs)
+
+
+def load_scorer(path: str | Path, style: str | None = None) -> Scorer:
+    """The scorer of a `learned` or `neural` model file, in its first style unless told."""
+    path = Path(path)
+    model = _load(path, path.stat().st_mtime_ns if path.exists() else 0)
+    return Scorer(model, style or next(iter(model.styles)))
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path, _modified: int) -> Model:
+    return Model.load(path)
