@@ -7,7 +7,7 @@ from gunicorn.app.base import BaseApplication
 
 from .supervisor import stop_with_supervisor
 
-THREADS = 6
+THREADS = 8
 
 
 class WebServer(BaseApplication):
