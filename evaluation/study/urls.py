@@ -1,4 +1,7 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
 app_name = "study"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("s/<slug:token>/", include("evaluation.study.volunteers.urls")),
+    path("", include("evaluation.study.leaderboard.urls")),
+]

@@ -14,6 +14,12 @@ from ..models import Rater, Rating, Stimulus, Study
 class RefusedError(TerselyError):
     """The step is not one that this rater may take now."""
 
+    status = 409
+
+
+class OffScaleError(RefusedError):
+    status = 400
+
 
 def _advance(rater: Rater, expected: dict[str, Any], **changes: Any) -> bool:
     """Change the rater if their row still is as it was read; otherwise catch up with it."""
@@ -26,16 +32,12 @@ def _advance(rater: Rater, expected: dict[str, Any], **changes: Any) -> bool:
     return True
 
 
-def _check_not_closed(rater: Rater) -> None:
-    if rater.study.status == Study.Status.CLOSED:
-        raise RefusedError("The study has closed.")
-
-
 def _is_current(rater: Rater, position: int) -> bool:
     """False for a trial that is already scored."""
     if 1 <= position <= rater.done:
         return False
-    _check_not_closed(rater)
+    if rater.study.status == Study.Status.CLOSED:
+        raise RefusedError("The study has closed.")
     if rater.status != Rater.Status.ACTIVE or position != rater.done + 1:
         raise RefusedError("That is not your current sentence.")
     return True
@@ -63,7 +65,7 @@ def score(
     """Store a score for each criterion. False if the trial had been scored already: the first scores stand."""
     protocol = rater.study.protocol
     if scores.keys() != protocol.criteria.keys() or any(value not in protocol.scale for value in scores.values()):
-        raise RefusedError(f"Choose a score from 1 to {len(protocol.labels)}.")
+        raise OffScaleError(f"Choose a score from 1 to {len(protocol.labels)}.")
     if not _is_current(rater, position):
         return False
     if rater.shown is None or rater.revealed is None:

@@ -1,0 +1,80 @@
+"""A scripted volunteer that sends a real server the same requests as the browser. Standard library only."""
+
+import html
+import json
+import re
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+
+class ReplyError(Exception):
+    def __init__(self, status, body):
+        super().__init__(f"{status}: {body[:300]}")
+        self.status = status
+
+
+class Volunteer:
+    """`trial` is the current trial, or None before `join` and after the last score.
+
+    A step that raises (ReplyError, OSError or http.client.HTTPException) changes nothing here: call it again.
+    """
+
+    def __init__(self, link, answers=None, timeout=60):
+        parts = urlsplit(link)
+        self.path, self.query = parts.path, f"?{parts.query}" if parts.query else ""
+        self.answers = {"answer_native_speaker": "Yes"} if answers is None else answers
+        self.connection = HTTPConnection(parts.hostname, parts.port, timeout=timeout)
+        self.cookie = ""
+        self.trial = None
+        self.page = ""
+        self.acknowledged = {}  # position: scores
+
+    def request(self, path, fields=None, accept="text/html"):
+        headers = {"Accept": accept, "Cookie": self.cookie, "Content-Type": "application/x-www-form-urlencoded"}
+        body = None if fields is None else urlencode(fields).encode()
+        was_idle = self.connection.sock is not None
+        try:
+            self.connection.request("GET" if body is None else "POST", path, body, headers)
+            response = self.connection.getresponse()
+            text = response.read().decode()
+        except Exception as error:
+            self.connection.close()
+            if was_idle and isinstance(error, ConnectionError):
+                return self.request(path, fields, accept)  # As a browser does when a kept-alive connection has gone.
+            raise
+        self.cookie = response.getheader("Set-Cookie", self.cookie).partition(";")[0]
+        if response.status >= 400:
+            raise ReplyError(response.status, text)
+        return self.request(response.getheader("Location")) if response.status == 302 else text
+
+    def join(self):
+        """Follow the link, consent and start, or resume. False if there is no trial to take."""
+        self.page = self.request(self.path + self.query)
+        if "I agree to take part" in self.page:
+            self.page = self.request(self.path + self.query, {"ticket": self._ticket(), **self.answers})
+        if 'name="ticket"' in self.page and ("/begin/" in self.page or "/reveal/" in self.page):
+            self._step("begin", {"ticket": self._ticket()})
+        return self.trial is not None
+
+    def _ticket(self):
+        return html.unescape(re.search(r'name="ticket" value="([^"]+)"', self.page)[1])
+
+    def _step(self, name, fields):
+        self.trial = json.loads(self.request(f"{self.path}{name}/", fields, "application/json")).get("trial")
+
+    def reveal(self, elapsed=0):
+        self._step("reveal", {"ticket": self.trial["ticket"], "elapsed": elapsed})
+
+    def score(self, overall=None, elapsed=0, **scores):
+        position, scores = self.trial["done"] + 1, scores or {"overall": overall}
+        self._step("score", {"ticket": self.trial["ticket"], "elapsed": elapsed, **scores})
+        self.acknowledged[position] = scores
+
+    def rate(self, choose=lambda trial: trial["done"] % 5 + 1, trials=None):
+        """Take so many trials, or all that are left."""
+        while self.trial and (trials is None or len(self.acknowledged) < trials):
+            self.reveal()
+            self.score(choose(self.trial))
+
+    def close(self):
+        self.connection.close()
