@@ -8,7 +8,8 @@ from compressor.rules import Constraint
 # Of two sets of rules of the same size, the one whose last rule comes earlier here gives way. Any other rule, such
 # as one of discourse, comes before all of these.
 ORDER = (
-    "min_length", "pronoun", "brackets", "unpaired", "article", "possessive", "comma", "conjunction", "name",
+    "min_length", "pronoun", "brackets", "unpaired", "article", "preposition", "correlative",
+    "possessive", "comma", "conjunction", "name",
     "argument", "reporting", "full_stop", "separator", "coordination", "subordinator", "introducer", "phrase",
     "particle", "auxiliary", "complement", "copula", "subject", "attachment", "determiner", "modifier", "genitive",
     "main_clause", "verb", "number", "pair", "whole_word", "not", "negation",

@@ -43,10 +43,10 @@ class ScoredSentence:
             return replace(whole, note="Sentences under five tokens are left alone.")
         if self.paper_minimum and not budget.lengths_given():
             return self._with_minimum(self._promises(budget))
-        length = self._length(budget)
-        if length.target is None and self.scores.preferred_length is not None:
-            return self._near_preferred(self._promises(budget), length)
-        return self._result(self._solve(self._promises(budget), length), self.constraints)
+        promises, length = self._promises(budget), self._length(budget)
+        if solution := self.solver.best(self._problem(promises, self.constraints, length)):
+            return self._result(solution, ())
+        return self._result(self._best(promises, self._relax(promises, length), length), self.constraints)
 
     def every_length(self, budget: Budget = NO_BUDGET, unit: str = "tokens") -> dict[int, Compression]:
         """The best compression of each length that the rules and the budget's pins allow, shortest first."""
@@ -88,8 +88,7 @@ class ScoredSentence:
             words = self.measure("words")
             low, high = budget.words or budget.min_words, budget.words or budget.max_words
             return replace(words, low=low or words.low, high=high or words.high)
-        target = budget.target_tokens(len(self.parsed)) or self.scores.preferred_length
-        return replace(self.measure("tokens"), target=target)
+        return replace(self.measure("tokens"), target=budget.target_tokens(len(self.parsed)))
 
     def _promises(self, budget: Budget) -> list[Clause]:
         """The clauses that never give way: the pins, and that the output has a word if the sentence has one."""
@@ -113,18 +112,6 @@ class ScoredSentence:
         length = replace(tokens, low=low) if minimum in remaining else replace(tokens, target=low)
         result = self._result(self._best(promises, remaining, length), self.constraints)
         return result if minimum in remaining else replace(result, relaxed=(*result.relaxed, MIN_LENGTH.name))
-
-    def _near_preferred(self, promises: list[Clause], length: Length) -> Compression:
-        """A system that chooses its own length keeps to it, if that is within the user's bounds."""
-        own = self._solve(promises, replace(self.measure("tokens"), target=self.scores.preferred_length))
-        measured = length.of(own.kept)
-        if not length.low <= measured <= length.high:
-            own = self._solve(promises, replace(length, target=length.low) if measured < length.low else length)
-        return self._result(own, self.constraints)
-
-    def _solve(self, promises: list[Clause], length: Length) -> Solution:
-        solution = self.solver.best(self._problem(promises, self.constraints, length))
-        return solution or self._best(promises, self._relax(promises, length), length)
 
     def _relax(self, promises: list[Clause], length: Length) -> list[Constraint]:
         if not self._possible(promises, [], length):

@@ -26,13 +26,12 @@ class Scores:
     """A compression scores the sum of its words, of its pairs of adjacent words, and of its trigrams.
 
     `pairs` is (n + 1) by (n + 1). `pairs[i, j]` counts when j is the next token kept after i; `pairs[EDGE, j]` when j
-    is the first, and `pairs[i, EDGE]` when i is the last. `preferred_length`, in tokens, holds when no budget is given.
+    is the first, and `pairs[i, EDGE]` when i is the last.
     """
 
     words: "Sequence[float] | np.ndarray"
     pairs: "np.ndarray | None" = None
     ngrams: Ngrams | None = None
-    preferred_length: int | None = None
 
     def of(self, kept: Sequence[int]) -> float:
         total = sum(float(self.words[index]) for index in kept)

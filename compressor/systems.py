@@ -23,7 +23,8 @@ PAPER = MODIFIER + SENTENTIAL + COMPRESSION
 ESSENTIAL = ("negation", "pair", "whole_word")
 CAREFUL = (
     *ESSENTIAL, "attachment", "main_clause", "subject", "auxiliary", "copula", "particle", "complement", "subordinator",
-    "reporting", "coordination", "article", "name", "number", "unpaired", "comma", "separator", "full_stop",
+    "reporting", "coordination", "article", "preposition", "correlative",
+    "name", "number", "unpaired", "comma", "separator", "full_stop",
 )  # fmt: skip
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from compressor.errors import TerselyError
 from compressor.parsing import ParsedSentence
-from compressor.rules import grammar, marks, meaning, paper  # noqa: F401 (importing a module registers its rules)
+from compressor.rules import grammar, marks, meaning, paper, phrases  # noqa: F401 (importing a module registers its rules)
 from compressor.rules.clauses import FINDERS, Clause, Constraint, Rule, needs, obeys, together
 
 __all__ = ["RULES", "Clause", "Constraint", "Rule", "broken_rules", "constraints", "needs", "obeys", "together"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from compressor.parsing import ParsedSentence
-from compressor.rules.clauses import Clause, Finding, needs, rule, together
+from compressor.rules.clauses import Finding, needs, rule, together
 from compressor.rules.meaning import is_negated
 from compressor.rules.syntax import (
     AUXILIARIES,
@@ -12,9 +12,8 @@ from compressor.rules.syntax import (
     conjuncts,
     dependants,
     is_verb,
-    joined_by,
     labelled,
-    prepositional_object,
+    partitive_object,
 )
 
 REPORTING_VERBS = frozenset(
@@ -112,46 +111,24 @@ def complement(s: ParsedSentence) -> Iterator[Finding]:
         if dep == "ccomp" and index < head and index not in reported:
             continue  # The parser's label for the first of two clauses that stand side by side.
         if dep in ("dobj", "oprd", "xcomp", "ccomp", "pobj", "pcomp") and index not in reported:
-            stand_ins = _stand_ins(s, index)
-            clauses = [needs(head, index, *stand_ins), needs(index, head)]
+            # "A number of banks" can become "banks", which then fills the place of "number".
+            measure = s.heads[head]
+            support = [head, s.heads[measure]] if partitive_object(s, measure) == index else [head]
+            clauses = [needs(head, index, *_stand_ins(s, index)), needs(index, *support)]
             yield index, clauses + [needs(other, head) for other in conjuncts(s, index)]
-        elif dep == "prep" and s.lemmas[head] == "be" and prepositional_object(s, head) == index:
-            yield index, [needs(head, index)]
 
 
 @rule("subordinator", "A subordinate clause and the word that opens it stay or go together.")
 def subordinator(s: ParsedSentence) -> Iterator[Finding]:
     for index in labelled(s, ("mark",)):
         verb = s.heads[index]
-        optional = s.words[index].lower() == "that" and s.deps[verb] == "ccomp"
+        reported = s.deps[verb] == "ccomp" and s.lemmas[s.heads[verb]].lower() in REPORTING_VERBS
+        optional = reported and s.words[index].lower() == "that"
         yield index, [needs(index, verb, *conjuncts(s, verb))] + ([] if optional else [needs(verb, index)])
     for verb in labelled(s, ("relcl", "advcl", "ccomp", "pcomp", "xcomp", "ROOT")):
         for word in _wh_words(s, verb):
             if s.deps[word] not in SUBJECTS:
                 yield word, together(word, verb)
-
-
-@rule("article", "A singular noun keeps its article.")
-def article(s: ParsedSentence) -> Iterator[Finding]:
-    for index in labelled(s, ("det", "poss")):
-        noun = s.heads[index]
-        if s.tags[noun] == "NN" and s.deps[noun] not in ("appos", "conj") and s.pos[index] in ("DET", "PRON"):
-            yield index, [needs(noun, index)]
-
-
-@rule("coordination", "Words in a list need their conjunction, and the conjunction needs a word on each side.")
-def coordination(s: ParsedSentence) -> Iterator[Finding]:
-    for index, dep in enumerate(s.deps):
-        if dep == "cc" and (heads := joined_by(s, index)):
-            first = _first_conjunct(s, heads[0])
-            members = sorted([first, *conjuncts(s, first)])
-            before, after = [m for m in members if m < index], heads[1]
-            clauses: list[Clause] = [needs(index, *before), needs(index, after)]
-            yield index, clauses + [(~member, ~after, index) for member in before]
-    for index in labelled(s, ("conj", "appos")):
-        first = _first_conjunct(s, index) if s.deps[index] == "conj" else s.heads[index]
-        if first != s.root:
-            yield index, [needs(index, first, s.heads[first])]
 
 
 @rule("main_clause", "The main verb stays, or that of a clause which can stand in its place.")
@@ -179,23 +156,19 @@ def _shares_auxiliary(s: ParsedSentence, verb: int, other: int) -> bool:
 
 
 def _stand_ins(s: ParsedSentence, index: int) -> list[int]:
-    """The words that can take this one's place: the rest of its list, or a name in apposition."""
-    return conjuncts(s, index) + [other for other in dependants(s, index, ("appos",)) if s.pos[other] == "PROPN"]
+    """The words that can take this one's place: the rest of its list, a name in apposition, or what it measures."""
+    names = [other for other in dependants(s, index, ("appos",)) if s.pos[other] == "PROPN"]
+    measured = partitive_object(s, index)
+    return conjuncts(s, index) + names + ([] if measured is None else [measured])
 
 
 def _is_reducible(s: ParsedSentence, verb: int) -> bool:
-    """ "The man who was held" can become "the man held"."""
+    """Whether "the man who was held" can become "the man held"."""
     if s.deps[verb] != "relcl" or s.tags[verb] not in ("VBN", "VBG"):
         return False
     subjects, helpers = dependants(s, verb, SUBJECTS), dependants(s, verb, AUXILIARIES)
     relative = len(subjects) == 1 and s.tags[subjects[0]] in WH_TAGS
     return relative and any(s.lemmas[helper] == "be" for helper in helpers)
-
-
-def _first_conjunct(s: ParsedSentence, index: int) -> int:
-    while s.deps[index] == "conj":
-        index = s.heads[index]
-    return index
 
 
 def _clause_start(s: ParsedSentence, verb: int) -> int:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import DASHES, is_mark, is_stop, pairs, sides
 from compressor.rules.clauses import Clause, Finding, needs, rule, together
-from compressor.rules.syntax import SUBJECTS, conjuncts
+from compressor.rules.syntax import SUBJECTS, words_below
 
 _SEPARATORS = DASHES | {",", ";", ":"}
-_NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark"}
+_NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark", "conj"}
+_CLOSED_IN_FRONT = frozenset({"advcl", "ccomp", "npadvmod", "intj", "dep", "nmod", "amod"})
 _ALWAYS_SET_OFF = frozenset({"appos", "relcl", "parataxis", "acl"})
 # Marks further apart than this are not kept from meeting: each would need all the phrases between them to go.
 _NEAR_MARKS = 5
@@ -73,41 +74,40 @@ def _set_off(s: ParsedSentence, mark: int, before: int, after: int) -> list[Clau
     up_left, up_right = [before, *s.ancestors(before)], [after, *s.ancestors(after)]
     meeting = next(index for index in up_left if index in up_right)
     left, right = up_left[: up_left.index(meeting)], up_right[: up_right.index(meeting)]
-    closed = [head for head in left if s.deps[head] not in _NEVER_SET_OFF and _opens_after_mark(s, head)]
-    opened = [head for head in right if s.deps[head] not in _NEVER_SET_OFF and _opens_aside(s, head, meeting, mark)]
     left_side, right_side = (left or [meeting])[-1], (right or [meeting])[-1]
-    if s.deps[right_side] == "cc":
+    if s.deps[right_side] == "cc" and right:
         return [needs(mark, right_side)]
-    if s.deps[right_side] == "conj" and s.heads[right_side] == meeting:
-        # "Red, white and blue" can lose any colour, but two that stay need the comma or the conjunction.
-        later = [right_side, *conjuncts(s, right_side)]
-        return [needs(mark, right_side), (~meeting, ~right_side, mark)] if len(later) > 1 else [needs(mark, right_side)]
-    clauses = [needs(mark, *closed, *opened)] if closed or opened else [needs(mark, left_side), needs(mark, right_side)]
+    if s.deps[right_side] == "conj" and right:
+        return [needs(mark, right_side), (~meeting, ~right_side, mark)]
+    closed = {head: opener for head in left if (opener := _opener(s, head)) is not None}
+    opened = [right_side] if right and _opens_aside(s, right_side, mark) else []
+    owners = [*closed.values(), *opened]
+    clauses = [needs(mark, *owners)] if owners else [needs(mark, left_side), needs(mark, right_side)]
+    if closed:
+        clauses.append(needs(mark, *closed, *opened))
     clauses.append(needs(mark, meeting))
-    clauses += [(~head, ~s.heads[head], ~right_side, mark) for head in closed if s.deps[head] in _ALWAYS_SET_OFF]
-    clauses += [(~head, ~s.heads[head], mark) for head in opened if s.deps[head] in _ALWAYS_SET_OFF]
-    if s.deps[left_side] == "ccomp" and left_side < meeting:
-        clauses += [(~left_side, ~meeting, mark)]
-    return clauses
+    for head, opener in closed.items():
+        if opener != head or s.deps[head] in _CLOSED_IN_FRONT:
+            clauses.append((~head, ~opener, ~s.heads[head], ~right_side, mark))
+    return clauses + [(~head, ~meeting, mark) for head in opened if s.deps[head] in _ALWAYS_SET_OFF]
 
 
-def _first_word(s: ParsedSentence, head: int) -> int:
-    return next((index for index in s.subtree(head) if not is_mark(s.words[index])), head)
-
-
-def _opens_after_mark(s: ParsedSentence, head: int) -> bool:
-    """Whether the phrase begins the sentence or follows a separator, so that a mark after it closes it."""
-    for index in reversed(range(_first_word(s, head))):
+def _opener(s: ParsedSentence, head: int) -> int | None:
+    """The mark that opens an aside; or its own head, if it stands in front of its clause; or None for no aside."""
+    if s.deps[head] in _NEVER_SET_OFF:
+        return None
+    for index in reversed(range(min(words_below(s, head), default=head))):
         if s.words[index] in _SEPARATORS:
-            return s.deps[head] != "conj"
+            follows_clause = head < s.heads[head] and s.subtree(s.heads[head])[0] >= index
+            return head if follows_clause else index
         if not is_mark(s.words[index]):
-            return head < s.heads[head] and s.deps[index] in ("cc", "mark")
-    return True
+            return head if head < s.heads[head] and s.deps[index] in ("cc", "mark") else None
+    return head
 
 
-def _opens_aside(s: ParsedSentence, head: int, meeting: int, mark: int) -> bool:
+def _opens_aside(s: ParsedSentence, head: int, mark: int) -> bool:
     """Whether the mark opens this phrase: one that follows its head, or that a second mark closes."""
-    if s.heads[head] != meeting or _first_word(s, head) < mark:
+    words = words_below(s, head)
+    if s.deps[head] in _NEVER_SET_OFF or words[0] < mark:
         return False
-    last = max((index for index in s.subtree(head) if not is_mark(s.words[index])), default=head)
-    return head > meeting or (last + 1 < len(s) and s.words[last + 1] in _SEPARATORS)
+    return head > s.heads[head] or not _SEPARATORS.isdisjoint(s.words[words[-1] + 1 : words[-1] + 2])

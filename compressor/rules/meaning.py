@@ -10,7 +10,7 @@ from compressor.rules.syntax import SUBJECTS, dependants, is_verb
 
 NEGATIONS = frozenset(
     {"not", "n't", "never", "no", "without", "neither", "nor", "none", "nobody", "nothing", "nowhere", "cannot"}
-    | {"hardly", "scarcely", "barely"}
+    | {"no-one", "hardly", "scarcely", "barely", "rarely", "seldom"}
 )
 _SCOPE = frozenset({"attr", "acomp", "xcomp", "ccomp", "oprd", "dobj"})
 _TITLES = frozenset(
@@ -18,6 +18,11 @@ _TITLES = frozenset(
     "detective director dr gen general gov governor inspector judge justice king lady leader lord lt manager mayor "
     "minister miss mp mr mrs ms officer pope premier president prince prof professor queen rep representative rev "
     "secretary sen senator sgt sheriff sir speaker spokesman".split()
+)
+_NAME_OPENINGS = frozenset({"east", "west", "north", "south", "new", "northern", "southern", "great", "united"})
+_UNITS = frozenset(
+    "ft feet foot inches metres meters miles km cm mm kg lb lbs mph degrees cents pence paise crore lakh "  # noqa: SIM905
+    "times p.m. a.m. pm am o'clock".split()
 )
 _NAME_ENDINGS = frozenset({"inc", "corp", "co", "ltd", "plc", "llc", "jr", "sr"})
 
@@ -27,7 +32,7 @@ def negations(s: ParsedSentence) -> list[int]:
     return [
         index
         for index, word in enumerate(s.words)
-        if word.lower() in NEGATIONS
+        if (word.lower() in NEGATIONS or (word == "Few" and s.deps[index] == "amod"))
         and s.deps[index] != "intj"
         and (word.lower() != "no" or s.words[index + 1 : index + 2] not in ((".",), (",",)))
     ]
@@ -64,12 +69,14 @@ def name(s: ParsedSentence) -> Iterator[Finding]:
 
 def _continues_name(s: ParsedSentence, index: int) -> bool:
     following = index + 1
-    if s.deps[index] != "compound" or s.pos[index] != "PROPN" or s.pos[following] != "PROPN":
+    if not (s.words[index][0].isupper() and s.words[following][0].isupper() and s.heads[index] > index):
         return False
     left, right = (s.words[position].lower().rstrip(".") for position in (index, following))
-    capitalised = s.words[index][0].isupper() and s.words[following][0].isupper()
+    if left in _NAME_OPENINGS:
+        return True
     titled = left in _TITLES or (right in _TITLES and left not in ("prime", "vice"))
-    return capitalised and s.heads[index] > index and not titled and right not in _NAME_ENDINGS
+    proper = s.deps[index] == "compound" and s.pos[index] == s.pos[following] == "PROPN"
+    return proper and not titled and right not in _NAME_ENDINGS
 
 
 @rule("number", "A number keeps its unit, its sign and its scale.")
@@ -84,10 +91,10 @@ def number(s: ParsedSentence) -> Iterator[Finding]:
         elif s.words[index + 1 : index + 3] == ("per", "cent"):
             yield index, together(index, index + 1) + together(index + 1, index + 2)
         elif dep == "nummod" and head > index:
-            yield (
-                index,
-                together(index, head) if s.tags[head] == "NNS" and _is_measure(s, head) else [needs(index, head)],
-            )
+            is_unit = s.words[head].lower() in _UNITS or s.deps[head] == "npadvmod"
+            yield index, together(index, head) if is_unit else [needs(index, head)]
+        elif s.heads[index] == index - 1 and s.words[index - 1] in ("aged", "age"):
+            yield index, together(index, index - 1)
 
 
 def _is_scale(s: ParsedSentence, index: int) -> bool:
@@ -95,10 +102,6 @@ def _is_scale(s: ParsedSentence, index: int) -> bool:
     return index < len(s) and (
         s.words[index] in ("%", "percent") or (s.tags[index] == "CD" and s.words[index].isalpha())
     )
-
-
-def _is_measure(s: ParsedSentence, noun: int) -> bool:
-    return s.deps[noun] == "npadvmod"
 
 
 @rule("whole_word", "The parts of one written word stay together; a clitic such as “’ll” needs the word before it.")

@@ -8,6 +8,10 @@ from compressor.punctuation import is_mark
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
 OBJECTS = frozenset({"dobj", "dative", "attr", "acomp", "oprd"})
 AUXILIARIES = frozenset({"aux", "auxpass"})
+_PARTITIVES = frozenset(
+    {"number", "lot", "couple", "series", "variety", "range", "amount", "kind", "sort", "type", "form", "group"}
+    | {"some", "many", "much", "all", "both", "several"}
+)
 WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
 
 
@@ -53,3 +57,11 @@ def prepositional_object(s: ParsedSentence, verb: int) -> int | None:
         return None
     preposition = next((child for child in following if s.deps[child] in ("prep", "agent")), None)
     return None if preposition is None or "," in s.words[verb:preposition] else preposition
+
+
+def partitive_object(s: ParsedSentence, measure: int) -> int | None:
+    """The "banks" of "a number of banks"."""
+    of = measure + 1
+    if s.lemmas[measure] not in _PARTITIVES or s.words[of : of + 1] != ("of",) or s.heads[of] != measure:
+        return None
+    return next((noun for noun in dependants(s, of, ("pobj",)) if s.pos[noun] != "PRON"), None)

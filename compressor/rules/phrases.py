@@ -1,0 +1,66 @@
+"""The careful rules that keep phrases and lists grammatical."""
+
+from collections.abc import Iterator
+
+from compressor.parsing import ParsedSentence
+from compressor.rules.clauses import Finding, needs, rule, together
+from compressor.rules.syntax import conjuncts, joined_by, labelled, partitive_object, prepositional_object
+
+_CORRELATIVES = {"such": "as", "as": "as", "both": "and", "either": "or", "neither": "nor", "between": "and"}
+_CORRELATIVE_REACH = 8
+_SELECTED_PREPOSITIONS = frozenset({"with", "to", "of", "into", "about", "as", "from", "upon", "like"})
+
+
+@rule("article", "A singular noun or a name keeps its article.")
+def article(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, ("det", "poss")):
+        noun = s.heads[index]
+        role = s.deps[noun] == "appos" and s.words[index].lower() == "the"  # "Smith, mayor of Leeds"
+        if s.tags[noun] in ("NN", "NNP", "NNPS") and s.pos[index] in ("DET", "PRON") and not role:
+            yield index, [needs(noun, index)]
+
+
+@rule("preposition", "A word keeps the preposition that completes it, as in “deal with” and “a number of”.")
+def preposition(s: ParsedSentence) -> Iterator[Finding]:
+    for index in labelled(s, ("prep",)):
+        head = s.heads[index]
+        selected = s.pos[head] == "VERB" and index == head + 1 and s.words[index] in _SELECTED_PREPOSITIONS
+        if (selected or s.lemmas[head] == "be") and prepositional_object(s, head) == index:
+            yield index, [needs(head, index)]
+        elif index == head + 1 and (noun := partitive_object(s, head)) is not None:
+            yield index, [needs(head, index) if s.pos[head] == "NOUN" else (~head, ~noun, index)]
+
+
+@rule("correlative", "The two halves of “such … as”, “either … or” or “more … than” stay together.")
+def correlative(s: ParsedSentence) -> Iterator[Finding]:
+    lowered = [word.lower() for word in s.words]
+    for index, word in enumerate(lowered):
+        if word == "than":
+            earlier = range(index - 1, max(-1, index - _CORRELATIVE_REACH), -1)
+            first = next((i for i in earlier if s.tags[i] in ("JJR", "RBR") or lowered[i] in ("rather", "other")), None)
+            if first is not None:
+                yield index, together(index, first) if first == index - 1 else [needs(index, first)]
+        elif word in _CORRELATIVES and s.deps[index] not in ("mark", "det") and (word, s.deps[index]) != ("as", "prep"):
+            following = lowered[index + 1 : index + _CORRELATIVE_REACH]
+            if _CORRELATIVES[word] in following:
+                second = index + 1 + following.index(_CORRELATIVES[word])
+                yield index, together(index, second) if lowered[second] == "as" else [needs(index, second)]
+
+
+@rule("coordination", "Words in a list need their conjunction, and the conjunction needs a word on each side.")
+def coordination(s: ParsedSentence) -> Iterator[Finding]:
+    for index, dep in enumerate(s.deps):
+        if dep == "cc" and (heads := joined_by(s, index)):
+            first, after = _first_conjunct(s, heads[0]), heads[1]
+            before = [member for member in (first, *conjuncts(s, first)) if member < index]
+            yield index, [needs(index, *before), needs(index, after), *((~member, ~after, index) for member in before)]
+    for index in labelled(s, ("conj", "appos")):
+        first = _first_conjunct(s, index) if s.deps[index] == "conj" else s.heads[index]
+        if first != s.root:
+            yield index, [needs(index, first, s.heads[first])]
+
+
+def _first_conjunct(s: ParsedSentence, index: int) -> int:
+    while s.deps[index] == "conj":
+        index = s.heads[index]
+    return index
