@@ -1,5 +1,6 @@
 """The whole analysis of a table of ratings, as plain values that serialise to JSON."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import asdict, replace
 from itertools import combinations
@@ -18,7 +19,6 @@ from evaluation.stats.settings import MAX_SCALE_POINTS, Settings
 
 FORMAT_VERSION = 1
 MAX_CORPORA = 10
-STATUSES = {"complete", "unfinished", "excluded"}
 
 
 class NoRatings(TerselyError):
@@ -43,6 +43,7 @@ class Description(TypedDict):
     scale_labels: list[str]
     systems: dict[str, SystemSummary]
     identical: list[Identical]
+    lookalikes: list[list[str]]
 
 
 class Anovas(TypedDict):
@@ -72,8 +73,7 @@ def select(ratings: Ratings, settings: Settings) -> Ratings:
             ratings = ratings.where(column, name)
     if not len(ratings):
         raise NoRatings("There are no scores yet.")
-    # Another tool's statuses mean something else, and are ignored.
-    if "status" in ratings.factors and STATUSES.issuperset(ratings.names("status")) and settings.raters != "all":
+    if "status" in ratings.factors and settings.raters != "all":
         status = ratings["status"]
         ratings = ratings.take(status.among("complete") if settings.raters == "finished" else ~status.among("excluded"))
         if not len(ratings):
@@ -102,6 +102,7 @@ def describe(ratings: Ratings, settings: Settings) -> Description:
         scale_labels=list(scale.values()),
         systems=summarise_systems(chosen, list(scale)),
         identical=_identical_outputs(chosen),
+        lookalikes=[names for column in ("system", "rater", "sentence") for names in _lookalikes(chosen.names(column))],
     )
 
 
@@ -154,6 +155,14 @@ def _infer_scale(scores: np.ndarray) -> dict[float, str]:
     if np.all(points % 1 == 0) and np.ptp(points) <= 10:
         points = np.arange(points[0], points[-1] + 1)
     return {float(point): f"{point:g}" for point in points} if len(points) <= MAX_SCALE_POINTS else {}
+
+
+def _lookalikes(names: list[str]) -> list[list[str]]:
+    """Names that differ only in case, width, spacing or a final full stop: most likely one name, typed twice."""
+    spellings = defaultdict(list)
+    for name in names:
+        spellings["".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")].append(name)
+    return [group for group in spellings.values() if len(group) > 1]
 
 
 def _identical_outputs(ratings: Ratings) -> list[Identical]:

@@ -13,6 +13,10 @@ from evaluation.stats.ordinal import fit_ordinal
 from evaluation.stats.ratings import Ratings
 from evaluation.stats.settings import RANDOM_TERMS
 
+AT_ZERO = "The variance of {} is estimated at zero: these data show none. The other estimates stand."
+EXTREME = "The SD of {} is extreme: it all but fixes the scores, so the estimates are unreliable."
+EXTREME_SD = 6
+
 
 class Effect(TypedDict):
     estimate: float
@@ -38,6 +42,7 @@ class Headline(TypedDict):
     contrasts: list[Contrast]
     separation: bool
     notes: list[str]
+    warnings: list[str]
 
 
 def headline_test(ratings: Ratings, random: Sequence[str] = RANDOM_TERMS, covariates: Sequence[str] = ()) -> Headline:
@@ -55,11 +60,6 @@ def headline_test(ratings: Ratings, random: Sequence[str] = RANDOM_TERMS, covari
     errors = np.sqrt(fit.covariance.diagonal())
     estimates = [Effect(estimate=float(value), se=float(se)) for value, se in zip(fit.effects, errors, strict=True)]
     deviations = dict(zip(model.terms, fit.deviations.tolist(), strict=True))
-    at_zero = [
-        f"The variance of {term} is estimated at zero: these data show none. The other estimates stand."
-        for term, deviation in deviations.items()
-        if deviation == 0
-    ]
     return Headline(
         reference=names[0],
         effects=dict(zip(names[1:], estimates[:df1], strict=True)),
@@ -70,7 +70,8 @@ def headline_test(ratings: Ratings, random: Sequence[str] = RANDOM_TERMS, covari
         omnibus=f_test(effects @ np.linalg.solve(covariance, effects) / (df1 * inflation), df1, df2),
         contrasts=_contrasts(names, np.append(0, effects), np.pad(covariance, (1, 0)), inflation, df2),
         separation=model.penalty is not None,
-        notes=model.notes + at_zero,
+        notes=model.notes + [AT_ZERO.format(term) for term, sd in deviations.items() if sd == 0],
+        warnings=model.warnings + [EXTREME.format(term) for term, sd in deviations.items() if sd > EXTREME_SD],
     )
 
 

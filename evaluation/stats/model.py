@@ -25,10 +25,11 @@ class Model:
     penalty: np.ndarray | None
     freedom: int
     notes: list[str]
+    warnings: list[str]
 
 
 def specify(ratings: Ratings, random: Sequence[str], covariates: Sequence[str]) -> Model:
-    _require_enough(ratings, random)
+    require_enough(ratings, random)
     terms, notes = _random_terms(ratings, random)
     systems = len(ratings["system"])
     columns = {name: column for covariate in covariates for name, column in _columns(ratings, covariate).items()}
@@ -36,10 +37,11 @@ def specify(ratings: Ratings, random: Sequence[str], covariates: Sequence[str]) 
     if columns and np.linalg.matrix_rank(design) < design.shape[1]:
         raise Unfittable(f"The effect of {', '.join(covariates)} cannot be told apart from the other effects.")
     design, penalty = design[:, 1:], None
+    warnings = []
     if separated := _separated_systems(ratings):
         penalty = np.zeros((design.shape[1],) * 2)
         penalty[: systems - 1, : systems - 1] = (np.eye(systems - 1) - 1 / systems) / PENALTY_SD**2
-        notes.append(
+        warnings.append(
             f"Separation: the scores of {', '.join(separated)} do not overlap those of the other systems, so the best "
             f"estimate of that gap is infinite. A weak penalty (normal, SD {PENALTY_SD:g}) keeps the effects finite: "
             "trust their signs, not their sizes."
@@ -47,10 +49,10 @@ def specify(ratings: Ratings, random: Sequence[str], covariates: Sequence[str]) 
     freedom = min([len(ratings) - design.shape[1] - len(np.unique(ratings.scores)), *_freedoms(ratings, terms)])
     if freedom < 1:
         raise Unfittable("There are too few scores to tell the systems apart from the raters and sentences.")
-    return Model(design, list(columns), terms, penalty, freedom, notes)
+    return Model(design, list(columns), terms, penalty, freedom, notes, warnings)
 
 
-def _require_enough(ratings: Ratings, random: Sequence[str]) -> None:
+def require_enough(ratings: Ratings, random: Sequence[str]) -> None:
     if len(ratings["system"]) < 2:
         raise Unfittable("A comparison needs scores for at least two systems.")
     for column in dict.fromkeys(column for term in random for column in term.split(":") if column != "system"):

@@ -5,6 +5,7 @@ ANOVA's variance components has nearly the same power, and needs only sums; benc
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,7 @@ def effects_for(population: Population, systems: int, difference: float) -> np.n
     return np.array([*pair, *[0.0] * (systems - 2)])
 
 
+@lru_cache(maxsize=32)
 def plan(population: Population, systems: int, difference: float, size: Size, seed: int = 1) -> Plan:
     """The chance that the pair is found to differ at the strictest of Holm's levels, for sizes around `size`."""
     if size.raters * size.sentences > MAX_SCORES:

@@ -7,6 +7,11 @@ from typing import Self
 import numpy as np
 
 
+def rater_status(*, finished: bool, excluded: bool) -> str:
+    """A value of the `status` column."""
+    return "excluded" if excluded else "complete" if finished else "unfinished"
+
+
 @dataclass(frozen=True)
 class Factor:
     """A column of labels: the distinct names in order, and for each row the position of its name."""

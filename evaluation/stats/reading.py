@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +11,7 @@ import numpy as np
 from compressor.errors import TerselyError
 from compressor.formats import ReadOptions, Source, column_key, read_table
 from evaluation.stats.curvature import nests
-from evaluation.stats.ratings import Factor, Ratings
+from evaluation.stats.ratings import Factor, Ratings, rater_status
 from evaluation.stats.settings import MAX_SYSTEMS, RANDOM_TERMS, Settings
 
 # Each role's usual headings, likeliest first. Each may also end in "id" or "name".
@@ -23,12 +24,16 @@ HEADINGS = {
     "corpus": ("corpus",),
     "rate": ("rate", "compression_rate"),
     "status": ("status",),
+    "excluded": ("excluded",),
     "original": ("original",),
     "compression": ("compression", "output"),
     "simulated": ("simulated",),
 }
 REQUIRED = ("rater", "sentence", "system", "score")
+MARKS = ("status", "excluded", "simulated")
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "–", "—"}
+TRUE = {"true", "1", "yes"}
+UNFINISHED = {"active", "timed_out", "unfinished", "incomplete"}
 LARGEST_NUMBER = 1e9
 NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)(?:\s*%|\s*[-–:=(]\s*[^\W\d].*|\s+[^\W\d]\D*)?")
 
@@ -61,8 +66,12 @@ def read_ratings(
         return next(role for role in headings if headings[role] == heading)
 
     settings = _rename_columns(settings, role_of)
-    rows = ((line, {role: cells[heading] for role, heading in headings.items()}) for line, cells in table)
-    return collect_ratings(rows, layout, settings.covariates), settings
+    rows = ((line, {role: _plain(cells[heading]) for role, heading in headings.items()}) for line, cells in table)
+    return _collect(rows, layout, settings.covariates), settings
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _candidates(role: str) -> list[str]:
@@ -93,20 +102,18 @@ def _find_headings(columns: list[str], given: Mapping[str, str]) -> dict[str, st
 
 def _rename_columns(settings: Settings, role_of: Callable[[str], str]) -> Settings:
     covariates = tuple(dict.fromkeys(map(role_of, settings.covariates)))
-    if taken := {*REQUIRED, "simulated"}.intersection(covariates):
+    if taken := {*REQUIRED, *MARKS}.intersection(covariates):
         raise TerselyError(f"The {min(taken)} column cannot be a covariate.")
     terms = []
     for term in settings.random:
         roles = sorted(dict.fromkeys(role_of(name.strip()) for name in term.split(":")), key="system".__eq__)
-        if roles == ["system"] or {"score", "rate", "simulated", *covariates}.intersection(roles):
+        if roles == ["system"] or {"score", "rate", *MARKS, *covariates}.intersection(roles):
             raise TerselyError(f"'{term}' cannot be a random term. The usual ones are {','.join(RANDOM_TERMS)}.")
         terms.append(":".join(roles))
     return replace(settings, random=tuple(dict.fromkeys(terms)), covariates=covariates)
 
 
-def collect_ratings(
-    rows: Iterable[tuple[int, Mapping[str, str]]], layout: Layout, covariates: Sequence[str] = ()
-) -> Ratings:
+def _collect(rows: Iterable[tuple[int, Mapping[str, str]]], layout: Layout, covariates: Sequence[str]) -> Ratings:
     """Build Ratings from numbered rows of text cells, keyed by role."""
     scale = _scale(layout.levels)
     missing = (MISSING - {level.casefold() for level in layout.levels}) | {code.casefold() for code in layout.missing}
@@ -126,12 +133,25 @@ def collect_ratings(
     if not scores:
         raise TerselyError("The table has no scores.")
     del columns["score"]
-    simulated = not {"true", "1", "yes"}.isdisjoint(map(str.casefold, columns.pop("simulated", [])))
+    simulated = not TRUE.isdisjoint(map(str.casefold, columns.pop("simulated", [])))
     numbers = _take_numbers(columns, lines, covariates)
+    _settle_statuses(columns)
     factors = _factors(columns)
     if len(factors["system"]) > MAX_SYSTEMS:
         raise TerselyError(f"The system column has {len(factors['system'])} values, and the limit is {MAX_SYSTEMS}.")
     return Ratings(np.array(scores), factors, numbers, scale, skipped, simulated)
+
+
+def _settle_statuses(columns: dict[str, list[str]]) -> None:
+    """Reduce `status` and `excluded` to one column. Statuses that we don't know leave nobody out."""
+    statuses = [status.casefold() for status in columns.pop("status", [])]
+    if not statuses or not {"complete", "excluded", *UNFINISHED}.issuperset(statuses):
+        statuses = ["complete"] * len(columns["rater"])
+    marks = columns.pop("excluded", [""] * len(statuses))
+    columns["status"] = [
+        rater_status(finished=status == "complete", excluded=status == "excluded" or mark.casefold() in TRUE)
+        for status, mark in zip(statuses, marks, strict=True)
+    ]
 
 
 def _factors(columns: dict[str, list[str]]) -> dict[str, Factor]:
@@ -148,12 +168,14 @@ def _scale(levels: Sequence[str]) -> dict[float, str]:
         raise TerselyError("The levels must be two or more different values, from lowest to highest.")
     numbers = np.array([_number(level) for level in levels])
     rising = not np.isnan(numbers).any() and np.all(np.diff(numbers) > 0)
-    return dict(zip(numbers.tolist() if rising else map(float, range(1, len(levels) + 1)), levels, strict=True))
+    return dict(
+        zip(numbers.tolist() if rising else map(float, range(1, len(levels) + 1)), map(_plain, levels), strict=True)
+    )
 
 
 def _number(text: str) -> float:
     """Also reads "3,5", "4 - good" and "60%"; NaN for anything else."""
-    match = NUMBER.fullmatch(text.replace("−", "-").lower())
+    match = NUMBER.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-").lower())
     value = float(match[1].replace(",", ".")) if match else math.nan
     return value if abs(value) <= LARGEST_NUMBER else math.nan
 
@@ -185,10 +207,9 @@ def _take_numbers(columns: dict[str, list[str]], lines: list[int], covariates: S
         wrong = [name for name in wrong if name.casefold() not in MISSING]
         if wrong and role == "rate" and role in covariates:
             raise TerselyError(f"Line {lines[columns[role].index(wrong[0])]}: the rate '{wrong[0]}' is not a number.")
-        if not wrong:
+        if not wrong or role == "rate":
             # No compression is three times the length of its source, so such rates are percentages.
             percentages = role == "rate" and np.mean(values[factor.codes] > 3) > 0.5
             numbers[role] = values[factor.codes] / (100 if percentages else 1)
-        if not wrong or role == "rate":
             del columns[role]
     return numbers

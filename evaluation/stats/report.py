@@ -44,7 +44,8 @@ def one_line(text: str) -> str:
 def _opening(analysis: Analysis) -> list[str]:
     criterion = analysis["settings"]["criterion"]
     scope = f"{wording.sample(analysis)}{f', criterion {criterion}' if criterion else ''}."
-    return [*([wording.SIMULATED] if analysis["simulated"] else []), wording.finding(analysis), scope]
+    warnings = analysis["ordinal"]["warnings"] if analysis["ordinal"] else []
+    return [*([wording.SIMULATED] if analysis["simulated"] else []), wording.finding(analysis), *warnings, scope]
 
 
 def as_text(analysis: Analysis) -> str:

@@ -81,6 +81,8 @@ def _some(labels: list[str], last: str) -> str:
 def cautions(description: Description) -> list[str]:
     """What a reader should know about the data before trusting the means."""
     counts, notes = description["counts"], []
+    for names in description["lookalikes"][:5]:
+        notes.append(f"{join(f'“{name}”' for name in names)} count as different. If they are one, spell them alike.")
     if counts["raters_left_out"]:
         notes.append(f"Left out as unfinished or excluded: {count(counts['raters_left_out'], 'rater')}.")
     if counts["missing_scores"]:

@@ -67,8 +67,9 @@ def test_it_repeats_the_analysis_by_corpus_and_with_every_rater():
         describe(study, Settings(corpus="web"))
 
 
-def test_another_tools_statuses_leave_nobody_out():
-    assert describe(with_columns(small_study(), status=["Approved"] * 144), Settings())["counts"]["scores"] == 144
+def test_a_name_that_may_be_a_slip_of_the_pen_is_pointed_out():
+    [caution] = wording.cautions(describe(small_study({"gold": 0, "Gold.": 0, "gold2": 0}), Settings()))
+    assert caution.startswith("“Gold.” and “gold” count as different.")
 
 
 def test_identical_outputs_and_unequal_rates_are_pointed_out():

@@ -85,7 +85,7 @@ def test_a_system_that_always_gets_an_end_of_the_scale_is_reported_as_separation
     study = small_study()
     model = headline_test(replace(study, scores=np.where(study["system"].among("b"), score, study.scores)))
     assert model["separation"] is separated
-    assert any(note.startswith("Separation: the scores of b ") for note in model["notes"]) is separated
+    assert any(note.startswith("Separation: the scores of b ") for note in model["warnings"]) is separated
     assert model["effects"]["b"]["se"] < 3
 
 

@@ -45,6 +45,12 @@ def test_corpora_that_number_their_own_sentences_keep_them_apart():
     assert ratings["sentence"].names == ["speech/1", "text/1"]
 
 
+@pytest.mark.parametrize(("status", "meaning"), [("timed_out", "unfinished"), ("Approved", "complete")])
+def test_only_known_statuses_leave_a_rater_out(status, meaning):
+    ratings = read(f"rater,item,system,score,status,excluded\nr,1,a,3,complete,TRUE\nq,1,a,3,{status},FALSE\n")
+    assert ratings["status"].labels() == ["excluded", meaning]
+
+
 def test_random_terms_may_use_the_files_own_headings():
     table = b"judge,item,condition,score,Doc\nr,1,a,3,d\n"
     ratings, settings = read_ratings(table, Settings(random=("judge", "condition:item", "doc")), Layout())
