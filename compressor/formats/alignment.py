@@ -68,7 +68,7 @@ def is_spelt_by(tokens: Sequence[Token] | Sequence[str], kept: Sequence[int], te
     if not kept or list(kept) != sorted(set(kept)) or kept[0] < 0 or kept[-1] >= len(tokens):
         return False
     chosen = [token if isinstance(token, str) else token.text for token in (tokens[index] for index in kept)]
-    return "".join(_fold(word, False) for word in chosen) == "".join(_fold(word, False) for word in text.split())
+    return len(align(chosen, text).kept or ()) == len(kept)
 
 
 @lru_cache(maxsize=50_000)

@@ -9,7 +9,7 @@ from typing import Any
 
 from compressor.errors import TerselyError
 from compressor.formats.objects import Item
-from compressor.formats.records import NO_COLUMN, Gold, ReadOptions, Record, clean, spell, tokens_in, visible
+from compressor.formats.records import NO_COLUMN, STATUSES, Gold, ReadOptions, Record, clean, spell, tokens_in, visible
 from compressor.formats.tables import as_text, column_key
 from compressor.tokens import Token
 
@@ -26,8 +26,7 @@ NAMES = {
     "document": ("document", "document_id", "doc", "doc_id", "docid", "article_id", "article"),
     "split": ("split", "partition", "subset"),
 }
-DETAILS = ("annotator", "status", "kept", "flagged", "comment", "guidelines", "suggestion")
-STATUSES = ("done", "cannot_shorten", "skipped", "draft", "not_done")
+DETAILS = ("annotator", "status", "kept", "flagged", "comment", "guidelines", "suggestion", "calibration")
 
 _COMPRESSION = re.compile(
     r"(gold_|human_|reference_)?(compressions?|compressed|gold|summary|summaries|targets?|tgt|references?|short|shortened)"
@@ -202,6 +201,10 @@ def _is_status(value: Any) -> bool:
     return not value or column_key(as_text(value)) in STATUSES
 
 
+def _is_true(value: Any) -> bool:
+    return as_text(value).casefold() in ("true", "1", "yes")
+
+
 def make_gold(details: dict[str, Any]) -> Gold:
     """An answer from the fields that Tersely's exports give it, as text or as JSON values."""
     text, status = clean(as_text(details.get("compression"))), column_key(as_text(details.get("status")))
@@ -211,7 +214,8 @@ def make_gold(details: dict[str, Any]) -> Gold:
         annotator=clean(as_text(details.get("annotator"))),
         status=status if status in STATUSES else "done" if text else "not_done",
         kept=indices(details.get("kept")),
-        flagged=as_text(details.get("flagged")).casefold() in ("true", "1", "yes"),
+        flagged=_is_true(details.get("flagged")),
+        calibration=_is_true(details.get("calibration")),
         comment=as_text(details.get("comment")),
         guidelines=int(guidelines) if re.fullmatch("[0-9]{1,4}", guidelines) else None,
         suggestion=clean(as_text(details.get("suggestion"))),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from compressor.formats.alignment import is_spelt_by
 from compressor.formats.columns import DETAILS, make_gold, unpack
 from compressor.formats.records import Record, clean, join_annotators, spell, tokens_in, visible
 from compressor.formats.sources import TOO_LONG, Input
@@ -97,7 +98,9 @@ def _labelled(block: _Block) -> Record:
     with suppress(ValueError, KeyError):
         details["comment"] = str(json.loads(details["comment"]))
     if kept:
-        details |= {"compression": " ".join(words[index] for index in kept), "kept": " ".join(map(str, kept))}
+        details["kept"] = " ".join(map(str, kept))
+        if not is_spelt_by(words, kept, details.get("compression", "")):
+            details["compression"] = " ".join(words[index] for index in kept)
     nested = unpack(comments.pop("metadata", ""))
     return Record(
         spell(tokens),

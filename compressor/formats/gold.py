@@ -154,7 +154,7 @@ def _labelled(record: Record) -> bytes:
     lines = []
     for gold in record.gold or [NOT_DONE]:
         comments = {"id": record.id, "document": record.document, "split": record.split, "text": record.text}
-        details = _details(gold) | {"kept": None, "compression": "" if gold.kept else gold.text}
+        details = {"compression": gold.text} | _details(gold) | {"kept": None}
         details |= {"comment": gold.comment and json.dumps(gold.comment, ensure_ascii=False)}
         said = comments | details | {"metadata": record.metadata}
         lines += [f"# {name} = {as_text(value)}\n" for name, value in said.items() if value]

@@ -52,9 +52,13 @@ def read_outputs(
     name: str = "",
     join: str = "",
     limits: Limits | None = None,
+    guesses: Guesses | None = None,
 ) -> Outputs:
-    """Join a file of outputs to `ids`: by "id" or by "line", or by default by id if the file has ids."""
-    options, guesses = options or ReadOptions(), Guesses()
+    """Join a file of outputs to `ids`: by "id" or by "line", or by default by id if the file has ids.
+
+    `guesses`, if given, learns how the file was read, even if it is then refused.
+    """
+    options, guesses = options or ReadOptions(), guesses or Guesses()
     with open_input(source, name, options.encoding, limits) as file:
         found = []
         for output in _outputs(file, options, guesses, set(ids)):
@@ -160,7 +164,7 @@ def _from_item(item: Item, told: str, told_id: str, name: str, guesses: Guesses)
         column = others[0] if len(others) == 1 else columns.pick(names, _LAST_RESORT)
     if not column and not cells.get("error"):
         raise TerselyError(f"{name} has no column called output or compression. Name one of: {columns.listed(names)}.")
-    guesses.compression_columns = (column,)
+    guesses.text_column = column
     text = columns.unpack(cells.pop(column, None))
     return Output(
         clean(as_text(text[0] if isinstance(text, list) and text else text or None)),

@@ -36,17 +36,19 @@ class Reader:
     ) -> None:
         self.name = source_name(source, name)
         self.guesses = Guesses()
-        self._records = self._counted(self._read(source, options, targets, limits), limits)
+        self._records = self._counted(self._read(source, options, targets, limits), options, limits)
 
     def __iter__(self) -> Iterator[Record]:
         return self._records
 
-    def _counted(self, records: Iterator[Record], limits: Limits | None) -> Iterator[Record]:
+    def _counted(self, records: Iterator[Record], options: ReadOptions, limits: Limits | None) -> Iterator[Record]:
         count = 0
         for count, record in enumerate(records, 1):
             if limits and count > limits.rows:
                 raise TerselyError(f"{self.name} has more than the limit of {limits.rows:,} rows.")
-            if not record.id:
+            if options.document_column == NO_COLUMN:
+                record.document = ""
+            if not record.id or options.id_column == NO_COLUMN:
                 record.id, record.numbered = str(count), True
             yield record
         if not count:

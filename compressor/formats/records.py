@@ -22,6 +22,8 @@ FORMATS = {
 }
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
 NO_COLUMN = "-"
+FINISHED = ("done", "cannot_be_shortened")
+STATUSES = (*FINISHED, "skipped", "draft", "not_done")
 
 # What an LLM puts around a table or some JSON.
 FENCE = re.compile(r"\s*```\w*\s*$")
@@ -41,6 +43,7 @@ class Gold:
     comment: str = ""
     guidelines: int | None = None
     suggestion: str = ""
+    calibration: bool = False
 
 
 @dataclass(slots=True)
@@ -62,7 +65,7 @@ class Record:
 
     @property
     def compressions(self) -> list[str]:
-        return [gold.text for gold in self.gold if gold.text]
+        return [gold.text for gold in self.gold if gold.text and gold.status in FINISHED]
 
     @property
     def place(self) -> str:

@@ -64,6 +64,7 @@ class Gold(models.Model):
     objects = GoldQuerySet.as_manager()
 
     class Meta:
+        verbose_name = "gold compression"
         constraints = [models.UniqueConstraint(fields=["source", "sentence"], name="one_gold_from_a_source")]
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ from django.db import models, transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
+from compressor.parsing import is_english
 from compressor.tokens import Token
 from evaluation.projects.models import Job, Project
 
@@ -23,6 +24,7 @@ class Corpus(models.Model):
     language = models.CharField(max_length=20, default="en")
     pretokenized = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=64, blank=True, help_text="Tells when the same file comes again.")
+    read_as = models.TextField(blank=True, help_text="How its file was read, in words.")
     split_settings = models.JSONField(null=True, help_text="The shares and the seed, if Tersely drew the split.")
     published = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
@@ -30,6 +32,7 @@ class Corpus(models.Model):
     objects = CorpusQuerySet.as_manager()
 
     class Meta:
+        verbose_name_plural = "corpora"
         constraints = [
             models.UniqueConstraint(
                 fields=["project", "name"], condition=models.Q(published=True), name="corpus_name_is_unique"
@@ -41,7 +44,7 @@ class Corpus(models.Model):
 
     @property
     def is_english(self) -> bool:
-        return self.language.lower().partition("-")[0] == "en"
+        return is_english(self.language)
 
 
 class Document(models.Model):
@@ -150,6 +153,10 @@ class ImportNote(models.Model):
     reason = models.TextField(blank=True)
     text = models.TextField(blank=True)
     compression = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name = "note on an imported row"
+        verbose_name_plural = "notes on imported rows"
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}: {self.get_kind_display()}"

@@ -1,0 +1,137 @@
+"""Importing a corpus: all of it, or nothing."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.db import transaction
+from django.urls import reverse
+
+from compressor.errors import TerselyError
+from compressor.formats import Reader, Record, read_records
+from evaluation.corpora.deletion import purge
+from evaluation.corpora.models import Corpus
+from evaluation.corpora.models.text import Upload
+from evaluation.projects import audit
+from evaluation.projects.jobs import Task, start_job
+from evaluation.projects.models import Job, Project, User
+
+from .preparing import ImportSettings, prepare, reading_from_json, settle
+from .storing import CorpusWriter, start_afresh
+from .uploads import LIMITS, find_upload, open_upload, running_job
+
+
+def import_records(
+    project: Project, name: str, records: Iterable[Record], *, pretokenized: bool = False, language: str = "en"
+) -> Corpus:
+    """Import in the foreground, and return the published corpus."""
+    settings = ImportSettings(name, language, pretokenized)
+    with transaction.atomic():
+        corpus = _hidden_corpus(project, settings)
+    try:
+        _fill(corpus, records, settings, lambda: None)
+        _publish(corpus, settings)
+    except BaseException:
+        _discard(corpus.pk)
+        raise
+    return corpus
+
+
+@transaction.atomic
+def start_import(upload: Upload, settings: ImportSettings, user: User | None = None) -> Job:
+    if job := running_job(upload):
+        return job
+    corpus = _hidden_corpus(upload.project, settings, upload.fingerprint)
+    upload.job = start_job(
+        upload.project,
+        import_upload,
+        title=f"Import {upload.name} as {settings.name}",
+        user=user,
+        clean_up=abandon_import,
+        corpus_id=corpus.pk,
+        upload_id=upload.pk,
+        settings=asdict(settings),
+    )
+    upload.save(update_fields=["job"])
+    return upload.job
+
+
+def import_upload(task: Task, corpus_id: int, upload_id: int, settings: dict[str, Any]) -> str:
+    corpus = Corpus.objects.get(pk=corpus_id)
+    if not corpus.published:
+        upload = find_upload(upload_id)
+        chosen = ImportSettings(**settings | {"reading": reading_from_json(settings["reading"])})
+        start_afresh(corpus)
+        with open_upload(upload) as files:
+            reader, size = read_upload(files, chosen), files[0].size
+            _fill(corpus, reader, chosen, lambda: task.report(files[0].tell(), size))
+        corpus.read_as = reader.guesses.describe() + ("; already tokenised" if corpus.pretokenized else "")
+        with transaction.atomic():
+            _publish(corpus, chosen)
+            audit.record(corpus.project, task.job.user, "imported", f"corpus {corpus.name} from {upload.name}")
+            upload.delete()
+    page = "corpora:import_notes" if corpus.import_notes.exists() else "corpora:detail"
+    return reverse(page, args=[corpus.project.slug, corpus.pk])
+
+
+def abandon_import(task: Task, corpus_id: int, **arguments: Any) -> None:
+    """The upload stays, so that it can be tried again with other settings."""
+    _discard(corpus_id)
+
+
+def read_upload(files: list[Any], settings: ImportSettings) -> Reader:
+    reading = replace(settings.reading, pretokenized=bool(settings.pretokenized))
+    return read_records(files[0], reading, targets=files[1:], limits=LIMITS)
+
+
+def earlier_import(project: Project, fingerprint: str) -> Corpus | None:
+    return project.corpora.visible().filter(fingerprint=fingerprint).first() if fingerprint else None
+
+
+def _hidden_corpus(project: Project, settings: ImportSettings, fingerprint: str = "") -> Corpus:
+    corpus = Corpus(project=project, name=settings.name, language=settings.language, fingerprint=fingerprint)
+    if not 0 < len(corpus.name) <= 100:
+        raise TerselyError("A corpus needs a name of 1 to 100 characters.")
+    if not 0 < len(corpus.language) <= 20:
+        raise TerselyError("Give the language as a short code, such as en or de.")
+    _refuse_duplicate(corpus, settings)
+    corpus.save()
+    return corpus
+
+
+def _refuse_duplicate(corpus: Corpus, settings: ImportSettings) -> None:
+    if corpus.project.corpora.visible().filter(name=corpus.name).exists():
+        raise TerselyError(f"There is already a corpus called '{corpus.name}': choose another name.")
+    if not settings.allow_duplicate and (earlier := earlier_import(corpus.project, corpus.fingerprint)):
+        raise TerselyError(f"This file was already imported, as '{earlier.name}'.")
+
+
+def _fill(corpus: Corpus, records: Iterable[Record], settings: ImportSettings, report: Callable[[], None]) -> None:
+    records, settings = settle(records, settings)
+    corpus.pretokenized = bool(settings.pretokenized)
+    writer = CorpusWriter(corpus)
+    for row in prepare(records, settings):
+        if row.record.error and not settings.skip_bad_rows:
+            raise TerselyError(
+                f"{row.record.place}: {row.record.error} Nothing was imported. "
+                "Mend the row, or skip unreadable rows (--skip-bad-rows)."
+            )
+        writer.add(row)
+        report()
+    writer.finish()
+    if not writer.sentence_count:
+        raise TerselyError("Every row was skipped, so nothing was imported.")
+
+
+@transaction.atomic
+def _publish(corpus: Corpus, settings: ImportSettings) -> None:
+    # Two imports of one file may end at the same moment.
+    Project.objects.select_for_update().get(pk=corpus.project_id)
+    _refuse_duplicate(corpus, settings)
+    corpus.published = True
+    corpus.save(update_fields=["published", "pretokenized", "read_as"])
+
+
+def _discard(corpus_id: int) -> None:
+    if corpus := Corpus.objects.filter(pk=corpus_id, published=False).first():
+        purge(corpus)
