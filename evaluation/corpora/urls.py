@@ -1,4 +1,34 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from .browse import views as browse
+from .running import views as running
+from .training import views as training
+from .tryit import views as tryit
 
 app_name = "corpora"
-urlpatterns: list[URLPattern] = []
+
+run_patterns = [
+    path("", running.run_detail, name="run"),
+    path("fill-in/", running.fill_in, name="fill_in"),
+    path("delete/", browse.delete_run, name="delete_run"),
+]
+corpus_patterns = [
+    path("", browse.sentences, name="detail"),
+    path("statistics/", browse.statistics, name="statistics"),
+    path("delete/", browse.delete_corpus, name="delete"),
+    path("runs/", running.run_list, name="runs"),
+    path("runs/new/", running.new_run, name="new_run"),
+    path("runs/<int:run_id>/", include(run_patterns)),
+]
+project_patterns = [
+    path("try/", tryit.try_it, name="try"),
+    path("corpora/", browse.corpus_list, name="list"),
+    path("corpora/trained/", training.trained_systems, name="trained"),
+    path("corpora/trained/<int:trainedsystem_id>/delete/", training.delete_system, name="delete_trained"),
+    path("corpora/<int:corpus_id>/", include(corpus_patterns)),
+]
+urlpatterns = [
+    path("api/v1/compress", tryit.api_compress, name="api_compress"),
+    path("p/<slug:project>/", include(project_patterns)),
+    path("", include("evaluation.corpora.transfer.urls")),
+]

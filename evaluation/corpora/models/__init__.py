@@ -1,5 +1,17 @@
 from .gold import Gold, GoldSource
-from .runs import Output, Run
-from .text import Corpus, Document, Sentence
+from .runs import Output, Run, Scoring, TrainedSystem
+from .text import Corpus, Document, ImportNote, Sentence, Upload
 
-__all__ = ["Corpus", "Document", "Gold", "GoldSource", "Output", "Run", "Sentence"]
+__all__ = [
+    "Corpus",
+    "Document",
+    "Gold",
+    "GoldSource",
+    "ImportNote",
+    "Output",
+    "Run",
+    "Scoring",
+    "Sentence",
+    "TrainedSystem",
+    "Upload",
+]

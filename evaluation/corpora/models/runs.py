@@ -1,4 +1,10 @@
+from pathlib import Path
+
+from django.conf import settings as site_settings
 from django.db import models
+from django.urls import reverse
+
+from evaluation.projects.models import Job, Project
 
 from .text import Corpus, Sentence
 
@@ -14,13 +20,15 @@ class Run(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="runs")
     name = models.CharField(max_length=100)
     system = models.CharField(max_length=100, blank=True, help_text="Blank for an outside system.")
-    settings = models.JSONField(default=dict)
+    settings = models.JSONField(default=dict, help_text="For people to read: how the outputs were made.")
+    order = models.JSONField(null=True, help_text="For the engine to read: what a run of ours was asked to do.")
     published = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
     objects = RunQuerySet.as_manager()
 
     class Meta:
+        verbose_name = "system run"
         constraints = [
             models.UniqueConstraint(
                 fields=["corpus", "name"], condition=models.Q(published=True), name="run_name_is_unique"
@@ -29,6 +37,9 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpora:run", args=[self.corpus.project.slug, self.corpus_id, self.pk])
 
 
 class Output(models.Model):
@@ -44,7 +55,47 @@ class Output(models.Model):
     seen_in_training = models.BooleanField(default=False)
 
     class Meta:
+        verbose_name = "system output"
         constraints = [models.UniqueConstraint(fields=["run", "sentence"], name="one_output_from_a_run")]
 
     def __str__(self) -> str:
         return f"{self.run} on {self.sentence.key}"
+
+
+class TrainedSystem(models.Model):
+    """`learned`, trained on a project's own gold."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="trained_systems")
+    name = models.CharField(max_length=100)
+    file = models.CharField(max_length=200, help_text="Under MEDIA_ROOT.")
+    trained_on = models.TextField(help_text="The corpora, in words.")
+    summary = models.TextField(help_text="What the training reported.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="trained_system_name_is_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def path(self) -> Path:
+        return Path(site_settings.MEDIA_ROOT) / self.file
+
+
+class Scoring(models.Model):
+    """The systems' scores against gold for one choice of sentences, kept until the data change."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="scorings")
+    choice = models.CharField(max_length=64, help_text="A digest of the split, the gold and the systems.")
+    state = models.CharField(max_length=64, blank=True, help_text="A digest of the data that `result` came from.")
+    result = models.JSONField(null=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    computed = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = "leaderboard"
+        constraints = [models.UniqueConstraint(fields=["corpus", "choice"], name="one_scoring_for_a_choice")]
+
+    def __str__(self) -> str:
+        return f"Scores on {self.corpus}"

@@ -1,0 +1,46 @@
+"""Gold and outputs as people read them."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from django.utils.safestring import SafeString, mark_safe
+
+from compressor.parsing import tokenise
+from compressor.printing import print_kept, print_plan
+from compressor.tokens import Token
+
+if TYPE_CHECKING:
+    from .models import Gold, Output, Sentence
+
+
+def display_text(sentence: "Sentence", version: "Gold | Output", *, uniform: bool = False) -> str:
+    """A compression to read. Imported text stays as given, unless `uniform` asks for one typography, as studies do."""
+    if version.text and not uniform:
+        return version.text
+    if version.kept is not None:
+        return print_kept(sentence.tokens, version.kept, articles=True, uniform=uniform)
+    return print_kept(tokenise(version.text, language=sentence.corpus.language), articles=True, uniform=uniform)
+
+
+def spaced_words(tokens: Sequence[Token]) -> list[str]:
+    """Each token as it is shown on its own, after the space that comes before it, if any."""
+    plan = print_plan(tokens)
+    return [
+        piece.text if not i or plan[i - 1].tight_after or piece.tight_before or piece.joined else f" {piece.text}"
+        for i, piece in enumerate(plan)
+    ]
+
+
+def strike_words(words: Sequence[str], kept: Iterable[int]) -> SafeString:
+    chosen, parts = set(kept), []
+    for is_kept, indices in groupby(range(len(words)), chosen.__contains__):
+        text = escape("".join(words[index] for index in indices))
+        parts.append(text if is_kept else f"{' ' * text.startswith(' ')}<del>{text.lstrip(' ')}</del>")
+    return mark_safe("".join(parts))
+
+
+def strike(tokens: Sequence[Token], kept: Iterable[int]) -> SafeString:
+    """The whole sentence as HTML, with what was deleted struck through."""
+    return strike_words(spaced_words(tokens), kept)

@@ -1,0 +1,168 @@
+"""A run's life: made hidden, filled chunk by chunk, and published with one last update."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from compressor.errors import TerselyError
+from evaluation.corpora.deletion import purge
+from evaluation.corpora.models import Corpus, GoldSource, Run
+from evaluation.corpora.naming import MAX_NAME, free_name
+from evaluation.corpora.systems import find_trained
+from evaluation.projects.jobs import Task, start_job
+from evaluation.projects.models import Job, User
+
+from .chunks import compress_chunk, load_compressor, plan_chunks
+from .orders import MAX_CHOSEN_SENTENCES, Lengths, Order, Recipe, lengths_fields
+
+DELETED = "The corpus or the run was deleted while the system ran."
+
+
+@transaction.atomic
+def start_run(corpus: Corpus, recipe: Recipe, *, user: User | None = None, **scope: Any) -> Job:
+    """Queue a run. `scope` is as for `new_run`."""
+    run = new_run(corpus, recipe, **scope)
+    return _start(run, f"Run {run.name} on {corpus.name}", user)
+
+
+def run_system(corpus: Corpus, recipe: Recipe, *, report: Callable[..., None] | None = None, **scope: Any) -> Run:
+    """Do a run here and now, as part of some other job. `scope` is as for `new_run`."""
+    run = new_run(corpus, recipe, **scope)
+    try:
+        for chunk in plan_chunks(run):
+            compress_chunk(run, chunk["first"], chunk["last"], report or (lambda: None))
+        return _publish(run)
+    except BaseException:
+        purge(run)
+        raise
+
+
+@transaction.atomic
+def start_filling_in(run: Run, user: User | None = None) -> Job:
+    """Compress the sentences that the run should cover and does not, such as those made by a later split or merge."""
+    order = Order.of(run)
+    if not order.missing(run).exists():
+        raise TerselyError(f"“{run.name}” has no gaps to fill in.")
+    extra = run.corpus.runs.create(name=run.name, system=run.system, order=replace(order, fills=run.pk).as_json())
+    return _start(extra, f"Fill in {run.name} on {run.corpus.name}", user)
+
+
+def new_run(
+    corpus: Corpus,
+    recipe: Recipe,
+    *,
+    name: str = "",
+    split: str = "",
+    sentences: Iterable[int] | None = None,
+    lengths: Lengths | None = None,
+) -> Run:
+    """Check what is asked, and make the hidden run. `lengths` may map sentence ids to numbers of tokens."""
+    _check(corpus, recipe, name, lengths)
+    own = find_trained(recipe.system, corpus.project.trained_systems.all())
+    chosen = None if sentences is None else sorted(set(sentences))
+    if len(chosen or ()) > MAX_CHOSEN_SENTENCES:
+        raise TerselyError(f"Choose at most {MAX_CHOSEN_SENTENCES:,} sentences, or a whole split.")
+    order = Order(recipe, own.pk if own else None, split, chosen, **lengths_fields(lengths))
+    if not order.wanted(corpus).exists():
+        part = f"the {split} split" if split else "the corpus" if chosen is None else "those chosen"
+        raise TerselyError(f"No sentence of {part} is in use{'' if lengths is None else ' and has a length to match'}.")
+    length = _describe_length(recipe, lengths)
+    settings = {
+        "system": recipe.system,
+        "length": length or "the system's own",
+        "sentences": f"{len(chosen):,} chosen" if chosen else f"the {split} split" if split else "all",
+    }
+    name = name or free_name(_default_name(recipe, length), _names_in(corpus))
+    with transaction.atomic():
+        return corpus.runs.create(name=name, system=recipe.system, settings=settings, order=order.as_json())
+
+
+def _check(corpus: Corpus, recipe: Recipe, name: str, lengths: Lengths | None) -> None:
+    if not corpus.is_english:
+        raise TerselyError(
+            f"The systems compress English only, and the language of “{corpus.name}” is {corpus.language}. "
+            "You can still annotate it, import another system's outputs, and have them rated."
+        )
+    kinds = bool(recipe.budget.lengths_given()) + (lengths is not None)
+    if kinds > 1:
+        raise TerselyError("Give a budget, or lengths to match, but not both.")
+    if recipe.whole_document and not kinds:
+        raise TerselyError("One budget for each whole document needs a length to share out.")
+    if len(name) > MAX_NAME:
+        raise TerselyError(f"A run's name may have {MAX_NAME} characters at most.")
+    if name in _names_in(corpus):
+        raise TerselyError(f"“{corpus.name}” already has a run named “{name}”. Choose another name.")
+
+
+def _names_in(corpus: Corpus) -> set[str]:
+    return set(corpus.runs.visible().values_list("name", flat=True))
+
+
+def _describe_length(recipe: Recipe, lengths: Lengths | None) -> str:
+    if isinstance(lengths, GoldSource | Run):
+        length = f"the lengths of {lengths.name}"
+    else:
+        length = recipe.describe_budget() if lengths is None else "matched lengths"
+    return f"{length} a document" if recipe.whole_document else length
+
+
+def _default_name(recipe: Recipe, length: str) -> str:
+    careful = {True: " careful", False: " plain", None: ""}[recipe.careful]
+    return f"{recipe.system}{careful}{' discourse' * recipe.discourse}{f' at {length}' if length else ''}"
+
+
+def _start(run: Run, title: str, user: User | None) -> Job:
+    return start_job(run.corpus.project, plan, title=title, user=user, clean_up=discard, run_id=run.pk)
+
+
+def _find(run_id: int) -> Run:
+    if run := Run.objects.select_related("corpus__project").filter(pk=run_id, corpus__published=True).first():
+        return run
+    raise TerselyError(DELETED)
+
+
+def plan(task: Task, run_id: int) -> None:
+    chunks = [{"run_id": run_id, **chunk} for chunk in plan_chunks(_find(run_id))]
+    task.fan_out(compress, chunks, then=finish, run_id=run_id)
+
+
+def compress(task: Task, run_id: int, first: int, last: int) -> None:
+    try:
+        compress_chunk(_find(run_id), first, last, task.report)
+    except IntegrityError as error:
+        raise TerselyError(DELETED) from error
+
+
+def finish(task: Task, run_id: int) -> str:
+    run = _find(run_id)
+    fills = Order.of(run).fills
+    return (_merge(run, _find(fills)) if fills else _publish(run)).get_absolute_url()
+
+
+def discard(task: Task, run_id: int) -> None:
+    if run := Run.objects.filter(pk=run_id, published=False).first():
+        purge(run)
+
+
+def _publish(run: Run) -> Run:
+    if run.published:
+        return run
+    signature = load_compressor(run, Order.of(run)).signature()
+    run.settings |= {"model" if name == "system" else name: value for name, value in signature.items()}
+    with transaction.atomic():
+        # Two runs that were started under one name must not both end with it.
+        corpus = Corpus.objects.select_for_update(no_key=True).get(pk=run.corpus_id)
+        run.name, run.published = free_name(run.name, _names_in(corpus)), True
+        run.save(update_fields=["name", "published", "settings"])
+    return run
+
+
+@transaction.atomic
+def _merge(extra: Run, run: Run) -> Run:
+    """The emptied run stays, hidden, so that this step finds nothing to do if it is repeated."""
+    Run.objects.select_for_update().get(pk=run.pk)
+    run.outputs.filter(sentence__in=extra.outputs.values("sentence")).delete()
+    extra.outputs.update(run=run)
+    return run

@@ -1,0 +1,46 @@
+from urllib.parse import urlencode
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from compressor.errors import TerselyError
+from evaluation.corpora.models import Scoring
+from evaluation.projects.jobs import Task, start_job
+from evaluation.projects.models import User
+
+from .selection import WHOLE, Selection
+
+KEPT_RESULTS = 20
+
+
+@transaction.atomic
+def start_scoring(selection: Selection, user: User | None = None) -> Scoring:
+    """Queue the scoring, unless it is under way already."""
+    corpus = selection.corpus
+    scoring, _ = Scoring.objects.select_for_update().get_or_create(corpus=corpus, choice=selection.digest)
+    if not (scoring.job and scoring.job.is_active):
+        arguments = {"split": selection.split, "source": selection.source, "run_ids": selection.run_ids}
+        title = f"Score the systems on {corpus.name}"
+        scoring.job = start_job(corpus.project, compute, title=title, user=user, scoring_id=scoring.pk, **arguments)
+        scoring.save(update_fields=["job"])
+        corpus.scorings.filter(
+            pk__in=list(corpus.scorings.order_by("-job_id").values_list("pk", flat=True)[KEPT_RESULTS:])
+        ).delete()
+    return scoring
+
+
+def compute(task: Task, scoring_id: int, split: str, source: int | None, run_ids: list[int]) -> str:
+    from .scoring import score
+
+    scoring = Scoring.objects.filter(pk=scoring_id, corpus__published=True).first()
+    if scoring is None:
+        raise TerselyError("The corpus or its leaderboard was deleted before it could be scored.")
+    selection = Selection(scoring.corpus, split, source, run_ids)
+    # Taken first, so that a change made during the scoring leaves the result marked as out of date.
+    state = selection.state()
+    result = score(selection, task.report)
+    with transaction.atomic():
+        Scoring.objects.filter(pk=scoring_id).update(state=state, result=result, computed=timezone.now())
+    query = urlencode({"split": split or WHOLE, "gold": source or "", "system": run_ids}, doseq=True)
+    return f"{reverse('study:leaderboard', args=[task.job.project.slug, scoring.corpus_id])}?{query}"

@@ -1,0 +1,86 @@
+// One system's card: the text with its deletions struck through, as words to press, and the result to copy.
+
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -Infinity, End: Infinity };
+
+/** As Python rounds, so that the slider and the API's `rate` agree: a half goes to the even side. */
+function roundHalfEven(value) {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 ? rounded - 1 : rounded;
+}
+
+function atRate(output, rate, size) {
+  if (rate === null || !output.lengths) return output;
+  const target = Math.max(1, roundHalfEven(rate * size));
+  const distance = (each) => Math.abs(each.kept.length - target);
+  return output.lengths.reduce((best, each) => (distance(each) <= distance(best) ? each : best));
+}
+
+function badge(text, tone) {
+  return Object.assign(document.createElement("span"), { className: `badge ${tone}`, textContent: text });
+}
+
+export class Panel {
+  constructor(element, sentences, { pin, point }) {
+    this.element = element;
+    this.name = element.dataset.system;
+    this.part("words").replaceChildren();
+    this.words = sentences.flatMap(({ printed }, sentence) =>
+      printed.map((text, token) => this.addWord(text, sentence, token, pin, point)),
+    );
+    this.words[0].element.tabIndex = 0;
+  }
+
+  part(name) {
+    return this.element.querySelector(`[data-part="${name}"]`);
+  }
+
+  addWord(printed, sentence, token, pin, point) {
+    const element = Object.assign(document.createElement("span"), { role: "button", tabIndex: -1 });
+    const word = { element, sentence, token, place: `${sentence},${token}`, text: printed.trim() };
+    element.textContent = word.text;
+    this.part("words").append(printed.startsWith(" ") || !token ? " " : "", element);
+    element.addEventListener("click", () => pin(word.place));
+    // Not pointerenter: a word that slides under a resting pointer was not asked about.
+    element.addEventListener("pointermove", ({ pointerType }) => pointerType === "mouse" && point(this, sentence, token));
+    element.addEventListener("focus", () => {
+      for (const other of this.words) other.element.tabIndex = other === word ? 0 : -1;
+      point(this, sentence, token);
+    });
+    element.addEventListener("keydown", (event) => this.onKey(event, word));
+    return word;
+  }
+
+  onKey(event, word) {
+    if (event.key in STEPS) {
+      const index = this.words.indexOf(word) + STEPS[event.key];
+      this.words[Math.max(0, Math.min(index, this.words.length - 1))].element.focus();
+    } else if (event.key === " " || event.key === "Enter") word.element.click();
+    else return;
+    event.preventDefault();
+  }
+
+  draw(sentences, rate, pins) {
+    const whole = sentences.map((sentence) => sentence.systems[this.name]);
+    this.outputs = whole.map((output, index) => atRate(output, rate, sentences[index].tokens.length));
+    const kept = this.outputs.map((output) => new Set(output.kept));
+    for (const { element, sentence, token, place, text } of this.words) {
+      const [pin, isKept] = [pins.get(place), kept[sentence].has(token)];
+      const isDeleted = pin ? pin === "drop" : !isKept;
+      element.className = `${isDeleted ? "deleted" : ""} ${pin ? "pinned" : ""}`;
+      element.ariaLabel = `${text}, ${pin ? `pinned to ${pin}` : isKept ? "kept" : "deleted"}`;
+    }
+    const count = kept.reduce((sum, each) => sum + each.size, 0);
+    this.rate = count / this.words.length;
+    this.part("rate").textContent = `${count} of ${this.words.length} · ${Math.round(this.rate * 100)}%`;
+    this.part("result").textContent = this.outputs.flatMap((output) => output.compression ?? []).join(" ");
+    this.part("marks").replaceChildren(...this.marks(whole, rate));
+  }
+
+  *marks(whole, rate) {
+    for (const error of new Set(this.outputs.flatMap((output) => output.error ?? []))) yield badge(error, "error");
+    for (const rule of new Set(this.outputs.flatMap((output) => output.relaxed ?? []))) yield badge(`relaxed: ${rule}`, "warning");
+    if (whole.some((output) => output.seen_in_training)) yield badge("trained on this", "warning");
+    const isShortest = this.outputs.every((output, index) => output === whole[index].lengths?.[0]);
+    if (isShortest && this.rate > rate + 1 / this.words.length) yield badge("as short as its rules and your pins allow", "");
+  }
+}
