@@ -2,23 +2,24 @@
 
 import os
 import re
-import shutil
 import sys
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
 import kenlm
 
 from compressor.errors import TerselyError
-from compressor.lm.files import DAMAGED, is_compressed, open_bytes
+from compressor.lm.arpa import tidy
 from compressor.lm.words import END, START, UNKNOWN, UNWRITABLE, normalise
 
 DEFAULT_MODEL = Path(__file__).parent.parent / "data" / "english.klm"
 BINARY_MAGIC = b"mmap lm "
+# KenLM quotes the file in its messages, so they may not decode.
+KENLM_ERRORS = (OSError, UnicodeDecodeError)
 
 
 class LanguageModel:
@@ -78,34 +79,38 @@ def _load_once(path: Path, modified: int) -> LanguageModel:
 
 
 def _read(path: Path) -> kenlm.Model:
-    if not is_compressed(path):
-        return _read_plain(path, path)
-    # KenLM unpacks only the formats whose headers were on the machine that compiled it.
-    with tempfile.NamedTemporaryFile() as plain:
-        try:
-            with open_bytes(path) as packed:
-                shutil.copyfileobj(packed, plain)
-        except DAMAGED as error:
-            raise TerselyError(f"{path} could not be unpacked: {error}") from error
-        plain.flush()
-        return _read_plain(Path(plain.name), path)
-
-
-def _read_plain(path: Path, shown_as: Path) -> kenlm.Model:
     with path.open("rb") as file:
-        head = file.read(1 << 16)
-    if not head.startswith(BINARY_MAGIC) and b"\\data\\" not in head:
-        raise TerselyError(f"{shown_as} is neither an ARPA file nor a KenLM binary model.")
+        head = file.read(len(BINARY_MAGIC))
+    try:
+        return _open(path) if head == BINARY_MAGIC else _open_arpa(path, as_it_is=head.lstrip().startswith(b"\\data"))
+    except KENLM_ERRORS as error:
+        raise TerselyError(f"KenLM could not read {path}: {_cause(error)}") from error
+
+
+def _open_arpa(path: Path, as_it_is: bool) -> kenlm.Model:
+    from compressor.formats import read_lines
+
+    if as_it_is:
+        with suppress(*KENLM_ERRORS), _silenced_stderr():
+            return _open(path)
+    # KenLM reads one dialect, and unpacks only the formats whose headers were on the machine that compiled it.
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as tidied:
+        try:
+            tidied.writelines(tidy(read_lines(path)))
+        except TerselyError as error:
+            raise TerselyError(f"{path} is neither an ARPA file nor a KenLM binary model: {error}") from error
+        tidied.flush()
+        if not tidied.tell():
+            raise TerselyError(f"{path} is neither an ARPA file nor a KenLM binary model.")
+        with _silenced_stderr():
+            return _open(Path(tidied.name))
+
+
+def _open(path: Path) -> kenlm.Model:
     config = kenlm.Config()
     config.show_progress = False
     config.arpa_complain = kenlm.ARPALoadComplain.NONE
-    try:
-        if head.startswith(BINARY_MAGIC):
-            return kenlm.Model(os.fsencode(path), config)
-        with _silenced_stderr():
-            return kenlm.Model(os.fsencode(path), config)
-    except (OSError, UnicodeDecodeError) as error:
-        raise TerselyError(f"KenLM could not read {shown_as}: {_cause(error)}") from error
+    return kenlm.Model(os.fsencode(path), config)
 
 
 def _cause(error: Exception) -> str:

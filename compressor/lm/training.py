@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from compressor.errors import TerselyError
 from compressor.formats import ReadOptions, read_lines, read_records
+from compressor.formats.records import clean
 from compressor.limits import MAX_SENTENCE_TOKENS
 from compressor.lm.counting import MARKERS, Shards, Spool, choose_vocabulary, count_trigrams, spool
 from compressor.lm.estimation import Estimator, Settings
@@ -46,7 +47,7 @@ def _texts(source: str, options: ReadOptions) -> Iterator[str]:
     for record in reader:
         if reader.guesses.format in ("lines", "text") and len(reader.guesses.files) <= 1 and _can_reread(source):
             # Unlike a record, a line has no limit on its length: some corpora are a single line.
-            yield from read_lines(source, options.encoding)
+            yield from map(clean, read_lines(source, options.encoding))
             return
         if record.error:
             raise TerselyError(f"{record.place}: {record.error}")

@@ -56,7 +56,17 @@ def test_the_shipped_counts_make_rare_words_more_significant():
     assert 0 < topics.information("said") < topics.information("Ferry") < topics.information("zzyzzx")
 
 
-@pytest.mark.parametrize("pack", [bytes, lzma.compress])
+@pytest.mark.parametrize(
+    "pack",
+    [
+        bytes,
+        lzma.compress,
+        lambda plain: plain.replace(b"\t", b"  "),
+        lambda plain: b"Made by a toolkit. The marker is \\data\\\n\n" + plain,
+        lambda plain: plain.decode().replace("\n", "\r\n").encode("utf-8-sig"),
+    ],
+    ids=["plain", "xz", "spaces", "preamble", "windows"],
+)
 def test_an_outside_model_loads_silently_and_is_asked_in_its_own_case(tmp_path, capfd, pack):
     model = load_model(saved(tmp_path, pack(arpa(UNIGRAMS, BIGRAMS, TRIGRAMS))))
 
@@ -88,7 +98,7 @@ def test_a_model_with_no_unknown_word_gets_our_warning_and_not_kenlms(tmp_path, 
         (b"Just some words.", "neither an ARPA"),
         (arpa(UNIGRAMS, BIGRAMS)[:-30], "could not read"),
         (arpa(UNIGRAMS), "at least a bigram"),
-        (lzma.compress(arpa(UNIGRAMS, BIGRAMS))[:-20], "could not be unpacked"),
+        (lzma.compress(arpa(UNIGRAMS, BIGRAMS))[:-20], "cut short"),
         (DEFAULT_MODEL.read_bytes()[:5000], "could not read"),
     ],
     ids=["empty", "text", "short arpa", "unigrams", "short xz", "short binary"],
