@@ -12,19 +12,21 @@ if TYPE_CHECKING:
     from compressor.settings import Settings
 
 DEFAULT_SYSTEM = "learned"
-# λ of equation (24), from `tersely tune`.
-SIGNIFICANCE_WEIGHT = 1.0
+# λ of equation (24), from `tersely tune --match-gold --all` on the training split of Written.
+SIGNIFICANCE_WEIGHT = 1.5
 
 MODIFIER = ("modifier", "determiner", "not", "possessive", "genitive")
 SENTENTIAL = ("argument", "verb", "introducer", "phrase", "conjunction")
 COMPRESSION = ("brackets", "pronoun")
 PAPER = MODIFIER + SENTENTIAL + COMPRESSION
-# The rules that protect meaning, and that gold nearly always obeys.
-ESSENTIAL = ("negation", "pair", "whole_word")
+# The careful rules that gold nearly always obeys, or that only tidy punctuation.
+ESSENTIAL = (
+    "negation", "number", "whole_word", "auxiliary", "particle", "article", "correlative", "reporting", "pair",
+    "unpaired", "comma", "separator", "full_stop",
+)  # fmt: skip
 CAREFUL = (
-    *ESSENTIAL, "attachment", "main_clause", "subject", "auxiliary", "copula", "particle", "complement", "subordinator",
-    "reporting", "coordination", "article", "preposition", "correlative",
-    "name", "number", "unpaired", "comma", "separator", "full_stop",
+    *ESSENTIAL, "name", "main_clause", "subject", "copula", "complement", "preposition", "attachment", "subordinator",
+    "coordination",
 )  # fmt: skip
 
 
@@ -79,7 +81,7 @@ def _paper(name: str, description: str, rules: tuple[str, ...]) -> System:
 
 
 def _learned(name: str, description: str, style: str, extra: str = "") -> System:
-    return System(name, description, _load_learned, ESSENTIAL, careful=True, style=style, extra=extra)
+    return System(name, description, _load_learned, ESSENTIAL, careful=name == DEFAULT_SYSTEM, style=style, extra=extra)
 
 
 SYSTEMS = {
