@@ -44,6 +44,7 @@ class Compressor:
         check_names([*own, *settings.without])
         named = dict.fromkeys(own + CAREFUL if self.careful else own)
         self.rules = tuple(name for name in named if name not in settings.without)
+        self._mends_articles = self.careful or "article" in self.rules
         self._solver = get_solver(settings.solver, settings.time_limit)
         self._scorer = self.system.load_scorer(self.system, settings)
 
@@ -103,7 +104,7 @@ class Compressor:
             extra = [each for document in documents for each in discourse_constraints(document)]
             found = [own + more for own, more in zip(found, extra, strict=True)]
         return [
-            ScoredSentence(sentence, scores, own, self._solver, self.system.paper_minimum, articles=self.careful)
+            ScoredSentence(sentence, scores, own, self._solver, self.system.paper_minimum, self._mends_articles)
             for sentence, scores, own in zip(
                 sentences, self._scorer(documents) if sentences else [], found, strict=True
             )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
-from compressor.rules import Constraint
+from compressor.rules import Constraint, obeys
 
 # Of two sets of rules of the same size, the one whose last rule comes earlier here gives way. Any other rule, such
 # as one of discourse, comes before all of these.
@@ -18,12 +18,14 @@ ORDER = (
 LAST_RESORT = frozenset({"not", "negation"})
 
 Possible = Callable[[Sequence[Constraint]], bool]
+Best = Callable[[Sequence[Constraint]], Sequence[int]]
 
 
-def relax(constraints: Sequence[Constraint], possible: Possible) -> list[Constraint]:
+def relax(constraints: Sequence[Constraint], possible: Possible, best: Best) -> list[Constraint]:
     """Drop the fewest rules that make a compression possible, and return the constraints that remain.
 
-    A dropped rule still holds wherever it can: its applications are put back one by one. `possible([])` must be true.
+    A dropped rule still holds wherever it can: its applications are put back one by one, starting with those that
+    the best compression obeys anyway. `possible([])` must be true.
     """
     names = sorted({each.rule.name for each in constraints}, key=_rank)
 
@@ -37,7 +39,8 @@ def relax(constraints: Sequence[Constraint], possible: Possible) -> list[Constra
     while not possible(only(rest := [name for name in names if name not in dropped])):
         conflicts.append(_conflict(rest, lambda chosen: possible(only(chosen))) - protected)
         dropped = _fewest_that_meet(conflicts)
-    doubtful = sorted(only(dropped), key=lambda each: -_rank(each.rule.name)[0])
+    favourite = set(best(only(rest)))
+    doubtful = sorted(only(dropped), key=lambda each: (not obeys(each, favourite), -_rank(each.rule.name)[0]))
     return _put_back(only(rest), doubtful, possible)
 
 

@@ -105,18 +105,25 @@ class ScoredSentence:
             return self._result(solution, ())
         minimum = Constraint(MIN_LENGTH, 0, [])
 
-        def possible(chosen: Sequence[Constraint]) -> bool:
-            return self._possible(promises, chosen, replace(tokens, low=low if minimum in chosen else 0))
+        def length(chosen: Sequence[Constraint]) -> Length:
+            return replace(tokens, low=low) if minimum in chosen else replace(tokens, target=low)
 
-        remaining = relax([*self.constraints, minimum], possible)
-        length = replace(tokens, low=low) if minimum in remaining else replace(tokens, target=low)
-        result = self._result(self._best(promises, remaining, length), self.constraints)
+        remaining = relax(
+            [*self.constraints, minimum],
+            lambda chosen: self._possible(promises, chosen, length(chosen)),
+            lambda chosen: self._best(promises, chosen, length(chosen)).kept,
+        )
+        result = self._result(self._best(promises, remaining, length(remaining)), self.constraints)
         return result if minimum in remaining else replace(result, relaxed=(*result.relaxed, MIN_LENGTH.name))
 
     def _relax(self, promises: list[Clause], length: Length) -> list[Constraint]:
         if not self._possible(promises, [], length):
             raise TerselyError(_impossible(length, promises))
-        return relax(self.constraints, lambda chosen: self._possible(promises, chosen, length))
+        return relax(
+            self.constraints,
+            lambda chosen: self._possible(promises, chosen, length),
+            lambda chosen: self._best(promises, chosen, length).kept,
+        )
 
     def _possible(self, promises: list[Clause], chosen: Sequence[Constraint], length: Length) -> bool:
         problem = self._problem(promises, chosen, replace(length, target=None))
