@@ -1,6 +1,6 @@
 """Cut a run into chunks of whole documents, and compress one. The cuts depend on the corpus alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -18,13 +18,11 @@ from .orders import Order
 
 if TYPE_CHECKING:
     from compressor.engine import Compressor
-    from compressor.scored import ScoredSentence
 
 SMALLEST_CHUNK = 200
 # Queueing the chunks is one transaction, which must stay short.
 MOST_CHUNKS = 60
 WRITE_BATCH = 200
-Outcome = Compression | Refusal
 
 
 def load_compressor(run: Run, order: Order) -> "Compressor":
@@ -65,46 +63,31 @@ def plan_chunks(run: Run) -> list[dict[str, int]]:
 
 def compress_chunk(run: Run, first: int, last: int, report: Callable[[], None]) -> None:
     """Safe to repeat: an output that is there already stays."""
-    from compressor.engine import chunks
+    from compressor.engine import Request
 
     order = Order.of(run)
-    compressor = load_compressor(run, order)
-    documents = run.corpus.documents.filter(position__range=(first, last))
-    to_do = _to_do(run, order).filter(document__in=documents)
-    wanted, lengths = set(to_do.values_list("pk", flat=True)), order.lengths(to_do)
-    context = to_do
-    if compressor.system.reads_document or order.recipe.discourse:
-        context = run.corpus.sentences.in_use().filter(document__in=to_do.values("document"))
-    rows = context.only("document", "text", "token_data", "corpus").order_by("document", "position")
-    for batch in chunks(list(sentences) for _, sentences in groupby(rows, attrgetter("document_id"))):
+    recipe, compressor = order.recipe, load_compressor(run, order)
+    to_do = _to_do(run, order).filter(document__in=run.corpus.documents.filter(position__range=(first, last)))
+    wanted, lengths, budget = set(to_do.values_list("pk", flat=True)), order.lengths(to_do), recipe.budget
+    # A sentence comes out the same whichever of its neighbours are wanted, unless they share its budget.
+    reads_neighbours = (compressor.system.reads_document or recipe.discourse) and not recipe.whole_document
+    read = run.corpus.sentences.in_use().filter(document__in=to_do.values("document")) if reads_neighbours else to_do
+    rows = read.only("document", "text", "token_data", "corpus").order_by("document", "position")
+    documents = [list(sentences) for _, sentences in groupby(rows, attrgetter("document_id"))]
+    requests = (
+        [Request(each.tokens, Budget(tokens=lengths[each.pk]) if each.pk in lengths else budget) for each in document]
+        for document in documents
+    )
+    answers = compressor.compress_documents(requests, budget, whole=recipe.whole_document)
+    outputs = []
+    for document, outcomes in zip(documents, answers, strict=True):
         report()
-        scored = compressor.score_documents([[sentence.tokens for sentence in document] for document in batch])
-        outputs = []
-        for document, scores in zip(batch, scored, strict=True):
-            asked = {sentence: each for sentence, each in zip(document, scores, strict=True) if sentence.pk in wanted}
-            outputs += [_output(run, compressor, *pair) for pair in _outcomes(order, asked, lengths)]
-        _save(outputs)
+        pairs = zip(document, outcomes, strict=True)
+        outputs += [_output(run, compressor, sentence, outcome) for sentence, outcome in pairs if sentence.pk in wanted]
+    _save(outputs)
 
 
-def _outcomes(
-    order: Order, asked: dict[Sentence, "ScoredSentence | Refusal"], lengths: dict[int, int] | None
-) -> Iterator[tuple[Sentence, Outcome]]:
-    from compressor.discourse import share_budget
-
-    yield from ((sentence, each) for sentence, each in asked.items() if isinstance(each, Refusal))
-    scored = {sentence: each for sentence, each in asked.items() if not isinstance(each, Refusal)}
-    whole = order.recipe.whole_document
-    for group in [list(scored)] if whole else [[sentence] for sentence in scored]:
-        outcomes: Sequence[Outcome]
-        try:
-            budget = Budget(tokens=sum(lengths.get(each.pk, 0) for each in group)) if lengths else order.recipe.budget
-            outcomes = share_budget([*scored.values()], budget) if whole else [scored[group[0]].compress(budget)]
-        except TerselyError as error:
-            outcomes = [Refusal(str(error))] * len(group)
-        yield from zip(group, outcomes, strict=True)
-
-
-def _output(run: Run, compressor: "Compressor", sentence: Sentence, outcome: Outcome) -> Output:
+def _output(run: Run, compressor: "Compressor", sentence: Sentence, outcome: Compression | Refusal) -> Output:
     from compressor.stored import was_trained_on
 
     if isinstance(outcome, Refusal):

@@ -85,11 +85,11 @@ def _check(corpus: Corpus, recipe: Recipe, name: str, lengths: Lengths | None) -
             f"The systems compress English only, and the language of “{corpus.name}” is {corpus.language}. "
             "You can still annotate it, import another system's outputs, and have them rated."
         )
-    kinds = bool(recipe.budget.lengths_given()) + (lengths is not None)
-    if kinds > 1:
+    has_budget = bool(recipe.budget.lengths_given())
+    if has_budget and lengths is not None:
         raise TerselyError("Give a budget, or lengths to match, but not both.")
-    if recipe.whole_document and not kinds:
-        raise TerselyError("One budget for each whole document needs a length to share out.")
+    if recipe.whole_document and not has_budget:
+        raise TerselyError("A length for each whole document must be a rate, or a number of words or characters.")
     if len(name) > MAX_NAME:
         raise TerselyError(f"A run's name may have {MAX_NAME} characters at most.")
     if name in _names_in(corpus):

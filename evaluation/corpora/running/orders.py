@@ -94,12 +94,12 @@ class Order:
     def missing(self, run: Run) -> SentenceQuerySet:
         return self.wanted(run.corpus).exclude(Exists(run.outputs.filter(sentence=OuterRef("pk"))))
 
-    def lengths(self, sentences: SentenceQuerySet) -> dict[int, int] | None:
+    def lengths(self, sentences: SentenceQuerySet) -> dict[int, int]:
         """The tokens to keep of each of these sentences, if the order takes its lengths from elsewhere."""
         if self.given_lengths is not None:
             return {int(pk): length for pk, length in self.given_lengths.items()}
         models = self._length_models()
-        return None if models is None else dict(models.filter(sentence__in=sentences).values_list("sentence", "length"))
+        return {} if models is None else dict(models.filter(sentence__in=sentences).values_list("sentence", "length"))
 
     def _length_models(self) -> QuerySet[Any] | None:
         if self.gold_lengths:
