@@ -1,0 +1,22 @@
+"""Fetch a job's parts through the project, and an annotator's through who is signed in."""
+
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
+
+from evaluation.projects.access import SignedInRequest
+from evaluation.projects.models import Project
+
+from .models import AnnotationJob, Annotator
+
+
+def find_job(project: Project, corpus_id: int) -> AnnotationJob:
+    jobs = AnnotationJob.objects.select_related("corpus__project")
+    return get_object_or_404(jobs, corpus=corpus_id, corpus__project=project, corpus__published=True)
+
+
+def find_own_part(request: SignedInRequest, project: Project, corpus_id: int) -> Annotator:
+    parts = Annotator.objects.filter(job__corpus__project=project, job__corpus__published=True, user=request.user)
+    annotator = get_object_or_404(parts.select_related("job__corpus", "user"), job__corpus=corpus_id)
+    if not annotator.active:
+        raise PermissionDenied("You are no longer in this annotation job. What you saved before is kept.")
+    return annotator

@@ -1,0 +1,106 @@
+"""The corpus's one final version. Nothing enters it until a person confirms it."""
+
+from dataclasses import replace
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from evaluation.corpora.models import Corpus, Gold, GoldSource, Sentence
+from evaluation.projects.jobs import Task, start_job
+from evaluation.projects.models import Job, User
+
+from .agreement import Rank, rank_disputes
+from .answers import ConflictError, Save, checked, find_gold, says_the_same, snapshot, write
+from .batches import in_batches
+from .comparison import Comparison, compare_ranked
+from .models import AnnotationJob, Revision
+from .team import free_source_name
+
+ACCEPT_AT_ONCE_SENTENCES = 1000
+SENTENCES_PER_WRITE = 50
+
+
+def adjudicated_golds(corpus: Corpus) -> QuerySet[Gold]:
+    return Gold.objects.finished().filter(source__corpus=corpus, source__kind=GoldSource.Kind.ADJUDICATED)
+
+
+def split_by_decision(corpus: Corpus) -> tuple[list[Rank], list[Rank]]:
+    """The sentences that await a decision, and those that have one, each with the most disputed first."""
+    decided = set(adjudicated_golds(corpus).values_list("sentence", flat=True))
+    ranking = rank_disputes(corpus)
+    return [r for r in ranking if r.sentence not in decided], [r for r in ranking if r.sentence in decided]
+
+
+def next_undecided(corpus: Corpus, after: Sentence) -> int | None:
+    """The sentence that follows in the ranking, going round to the top for any that were passed over."""
+    order = [rank.sentence for rank in rank_disputes(corpus)]
+    start = order.index(after.pk) if after.pk in order else 0
+    passed = {after.pk, *adjudicated_golds(corpus).values_list("sentence", flat=True)}
+    return next((pk for pk in order[start:] + order[:start] if pk not in passed), None)
+
+
+def _hold_final_source(corpus: Corpus) -> GoldSource:
+    Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    kind = GoldSource.Kind.ADJUDICATED
+    return corpus.gold_sources.get_or_create(kind=kind, defaults={"name": free_source_name(corpus, "adjudicated")})[0]
+
+
+def _guidelines_version(corpus: Corpus) -> int | None:
+    return AnnotationJob.objects.filter(corpus=corpus).values_list("guidelines_version", flat=True).first()
+
+
+def _suggested_by(comparison: Comparison) -> str:
+    """A final version inherits the bias of any suggestion that its versions started from."""
+    return next((version.gold.suggested_by for version in comparison.versions if version.gold.suggested_by), "")
+
+
+@transaction.atomic
+def adjudicate(comparison: Comparison, kept: list[int], by: User, *, base: int, comment: str = "") -> None:
+    sentence = comparison.sentence
+    save = checked(Save(Gold.Status.DONE, kept, comment=comment, suggested_by=_suggested_by(comparison)), sentence)
+    gold = find_gold(_hold_final_source(sentence.corpus).pk, sentence)
+    if says_the_same(gold, save):
+        return
+    if base != gold.revision:
+        raise ConflictError(gold)
+    write(gold, replace(save, guidelines_version=_guidelines_version(sentence.corpus)), by)
+
+
+def undisputed(undecided: list[Rank], *, single: bool) -> list[int]:
+    """The sentences with only one version, or else those whose versions are all the same."""
+    return [rank.sentence for rank in undecided if rank.f1 == (None if single else 1)]
+
+
+def accept_undisputed(corpus: Corpus, by: User, *, single: bool) -> Job | None:
+    """Confirm them all as they were written: at once, or in a job that is returned if there are many."""
+    ids = undisputed(split_by_decision(corpus)[0], single=single)
+    if len(ids) > ACCEPT_AT_ONCE_SENTENCES:
+        title = f"Accept the undisputed compressions of {corpus}"
+        return start_job(corpus.project, accept_in_background, title=title, user=by, corpus_id=corpus.pk, ids=ids)
+    for batch in in_batches(ids, SENTENCES_PER_WRITE):
+        _accept(corpus, batch, by)
+    return None
+
+
+def accept_in_background(task: Task, corpus_id: int, ids: list[int]) -> str:
+    corpus = Corpus.objects.get(pk=corpus_id)
+    for done, batch in enumerate(in_batches(ids, SENTENCES_PER_WRITE)):
+        task.report(done * SENTENCES_PER_WRITE, len(ids))
+        _accept(corpus, batch, task.job.user)
+    return reverse("annotation:disputes", args=[task.job.project.slug, corpus_id])
+
+
+@transaction.atomic
+def _accept(corpus: Corpus, ids: list[int], by: User | None) -> None:
+    source, version = _hold_final_source(corpus), _guidelines_version(corpus)
+    golds = []
+    for comparison in compare_ranked(ids, Gold.objects.all()):
+        # Somebody may have decided it, or changed their answer, since the list was made.
+        if comparison.adjudicated is None and len({tuple(each.gold.kept or ()) for each in comparison.versions}) == 1:
+            agreed = comparison.versions[0].gold
+            gold = Gold(source=source, sentence=comparison.sentence, revision=1, guidelines_version=version)
+            gold.status, gold.kept, gold.length = agreed.status, agreed.kept, agreed.length
+            gold.suggested_by = _suggested_by(comparison)
+            golds.append(gold)
+    Revision.objects.bulk_create([snapshot(gold, by) for gold in Gold.objects.bulk_create(golds)])

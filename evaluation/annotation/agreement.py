@@ -1,0 +1,123 @@
+"""How far a corpus's gold sources agree, whether they were imported or written here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, groupby
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import Avg, Count, F, Max, QuerySet, Sum
+
+from compressor.metrics.overlap import token_f1
+from evaluation.corpora.models import Corpus, Gold, GoldSource
+from evaluation.stats.reliability import krippendorff_alpha
+
+
+class Versions(NamedTuple):
+    """A sentence's compressions."""
+
+    sentence: int
+    length: int
+    kept: dict[int, list[int]]  # by source
+
+
+class Figures(NamedTuple):
+    sentences: int
+    f1: float | None
+    alpha: float | None
+
+
+class Rank(NamedTuple):
+    sentence: int
+    f1: float | None  # None with a single version
+
+
+class Agreement(NamedTuple):
+    overall: Figures
+    pairs: dict[tuple[int, int], Figures]
+    ranking: list[Rank]
+
+
+def annotators_of(corpus: Corpus) -> QuerySet[GoldSource]:
+    return corpus.gold_sources.exclude(kind=GoldSource.Kind.ADJUDICATED).order_by("pk")
+
+
+def compressions(sources: Collection[int]) -> QuerySet[Gold]:
+    return Gold.objects.finished().filter(source__in=sources, sentence__replaced=False, sentence__excluded=False)
+
+
+def source_rates(sources: Collection[int]) -> dict[int, dict[str, Any]]:
+    """For each source that has compressions, their `count` and their mean `rate`."""
+    rate = Avg(F("length") * 1.0 / F("sentence__length"))
+    return {row["source"]: row for row in compressions(sources).values("source").annotate(count=Count("pk"), rate=rate)}
+
+
+def pairwise_f1(versions: Collection[Collection[int]]) -> float | None:
+    """Token F1, as a mean over each pair of versions."""
+    scores = [token_f1(first, [second]) for first, second in combinations(versions, 2)]
+    return fmean(scores) if scores else None
+
+
+def figures(sentences: Sequence[Versions]) -> Figures:
+    """The mean of the sentences' pairwise F1, and alpha with each token as a unit that is kept or dropped."""
+    if not sentences:
+        return Figures(0, None, None)
+    judgements = sum(each.length * len(each.kept) for each in sentences)
+    units, kept = np.empty(judgements, np.int32), np.zeros(judgements, bool)
+    tokens = np.arange(sum(each.length for each in sentences), dtype=np.int32)
+    start = first_token = 0
+    for each in sentences:
+        for version in each.kept.values():
+            units[start : start + each.length] = tokens[first_token : first_token + each.length]
+            kept[start : start + each.length][version] = True
+            start += each.length
+        first_token += each.length
+    f1 = fmean(pairwise_f1(each.kept.values()) or 0 for each in sentences)
+    return Figures(len(sentences), f1, krippendorff_alpha(units, kept))
+
+
+def measure_agreement(sources: Iterable[int]) -> Agreement:
+    """Agreement on the sentences that two or more of the sources compressed, outside the calibration round."""
+    chosen = tuple(sorted(sources))
+    return _measure(chosen, _fingerprint(chosen))
+
+
+def rank_disputes(corpus: Corpus) -> list[Rank]:
+    """Every sentence that has a compression, the most disputed first. Calibration sentences need a final one too."""
+    chosen = tuple(annotators_of(corpus).values_list("pk", flat=True))
+    return _rank_all(chosen, _fingerprint(chosen))
+
+
+def _fingerprint(sources: tuple[int, ...]) -> tuple[object, ...]:
+    """Changes whenever a compression does, and costs far less than reading them all."""
+    return tuple(compressions(sources).aggregate(Count("pk"), Sum("pk"), Sum("revision"), Max("updated")).values())
+
+
+@lru_cache(maxsize=4)
+def _measure(sources: tuple[int, ...], fingerprint: object) -> Agreement:
+    shared = [each for each in read_versions(compressions(sources).filter(calibration=False)) if len(each.kept) > 1]
+    by_pair = defaultdict(list)
+    for each in shared:
+        for pair in combinations(each.kept, 2):
+            by_pair[pair].append(each._replace(kept={source: each.kept[source] for source in pair}))
+    return Agreement(figures(shared), {pair: figures(by_pair[pair]) for pair in sorted(by_pair)}, _rank(shared))
+
+
+@lru_cache(maxsize=4)
+def _rank_all(sources: tuple[int, ...], fingerprint: object) -> list[Rank]:
+    return _rank(read_versions(compressions(sources)))
+
+
+def _rank(sentences: Iterable[Versions]) -> list[Rank]:
+    ranks = [Rank(each.sentence, pairwise_f1(each.kept.values())) for each in sentences]
+    return sorted(ranks, key=lambda rank: (rank.f1 is None, rank.f1))
+
+
+def read_versions(golds: QuerySet[Gold]) -> Iterator[Versions]:
+    """Group the golds by sentence, in reading order. Free text has no tokens to compare, and is left out."""
+    rows = golds.filter(kept__isnull=False).order_by("sentence__position", "sentence_id", "source_id")
+    values = rows.values_list("sentence", "sentence__length", "source", "kept").iterator()
+    for (sentence, length), group in groupby(values, key=lambda row: row[:2]):
+        yield Versions(sentence, length, {source: kept for _, _, source, kept in group})

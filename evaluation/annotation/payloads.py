@@ -1,0 +1,51 @@
+"""Sentences and answers as the scripts in static/annotation take them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from compressor.printing import plan_as_json
+from compressor.punctuation import is_mark, pairs, plain
+from compressor.rules.meaning import NEGATIONS
+from evaluation.corpora.models import Corpus, Gold, Output, Sentence
+
+from .models import Annotator, Revision
+
+
+def sentence_payload(sentence: Sentence, corpus: Corpus) -> dict[str, Any]:
+    """The words, and what the phrases and hints need. `heads` and `verbs` are null until the sentence is parsed."""
+    words = [plain(token.text).lower() for token in sentence.tokens]
+    return {
+        "id": sentence.pk,
+        "plan": plan_as_json(sentence.tokens, articles=corpus.is_english),
+        "marks": [index for index, token in enumerate(sentence.tokens) if is_mark(token.text)],
+        "pairs": pairs(sentence.tokens),
+        "negations": [index for index, word in enumerate(words) if corpus.is_english and word in NEGATIONS],
+        "heads": sentence.heads,
+        "verbs": sentence.verbs.positions if hasattr(sentence, "verbs") else None,
+    }
+
+
+def answer_payload(answer: Gold | Revision) -> dict[str, Any]:
+    return {"status": answer.status, "kept": answer.kept, "flagged": answer.flagged, "comment": answer.comment}
+
+
+def gold_payload(gold: Gold) -> dict[str, Any]:
+    return {"answer": answer_payload(gold), "revision": gold.revision, "seconds": gold.seconds or 0}
+
+
+def work_payloads(annotator: Annotator, sentences: Sequence[Sentence]) -> list[dict[str, Any]]:
+    """The sentences, each with the annotator's own answer or else the job's suggestion."""
+    job, ids = annotator.job, [sentence.pk for sentence in sentences]
+    state = {}
+    if job.suggestion is not None:
+        for output in Output.objects.filter(run=job.suggestion, sentence__in=ids):
+            if output.kept:
+                state[output.sentence_id] = {"suggestion": output.kept, "suggested_by": job.suggestion.name}
+    for gold in Gold.objects.filter(source=annotator.source_id, sentence__in=ids):
+        state[gold.sentence_id] = gold_payload(gold)
+    return [
+        sentence_payload(sentence, job.corpus)
+        | {"document": sentence.document_id, "title": sentence.document.name}
+        | state.get(sentence.pk, {})
+        for sentence in sentences
+    ]

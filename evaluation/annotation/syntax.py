@@ -1,0 +1,49 @@
+"""Parse a corpus in the background, for the workbench's phrases and hints. Annotation does not wait for it."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from compressor.parsing import parse
+from evaluation.corpora.models import Corpus, Sentence
+from evaluation.projects.jobs import Task, start_job
+
+from .batches import in_batches
+from .models import Verbs
+
+SENTENCES_PER_CHUNK = 2000
+SENTENCES_PER_WRITE = 64
+
+
+def _unparsed(corpus_id: int, document_id: int | None) -> QuerySet[Sentence]:
+    sentences = Sentence.objects.in_use().filter(verbs=None)
+    return sentences.filter(corpus=corpus_id) if document_id is None else sentences.filter(document=document_id)
+
+
+def start_parsing(corpus: Corpus, document_id: int | None = None) -> None:
+    if corpus.is_english and _unparsed(corpus.pk, document_id).exists():
+        title = f"Find the phrases of {corpus}"
+        start_job(corpus.project, plan_parsing, title=title, corpus_id=corpus.pk, document_id=document_id)
+
+
+def plan_parsing(task: Task, corpus_id: int, document_id: int | None) -> None:
+    chunks = in_batches(_unparsed(corpus_id, document_id).values_list("pk", flat=True), SENTENCES_PER_CHUNK)
+    task.fan_out(parse_chunk, [{"ids": ids} for ids in chunks], then=finish_parsing)
+
+
+def parse_chunk(task: Task, ids: list[int]) -> None:
+    for batch in in_batches(ids, SENTENCES_PER_WRITE):
+        task.report()
+        sentences = list(Sentence.objects.filter(pk__in=batch, verbs=None).only("token_data"))
+        verbs = []
+        for sentence, parsed in zip(sentences, parse([each.tokens for each in sentences]), strict=True):
+            sentence.heads = list(parsed.heads)
+            positions = [index for index, pos in enumerate(parsed.pos) if pos in ("VERB", "AUX")]
+            verbs.append(Verbs(sentence=sentence, positions=positions))
+        with transaction.atomic():
+            # The corpus may have been deleted meanwhile.
+            if Sentence.objects.bulk_update(sentences, ["heads"]) == len(sentences):
+                Verbs.objects.bulk_create(verbs, ignore_conflicts=True)
+
+
+def finish_parsing(task: Task) -> None:
+    """Each chunk has stored its own part, so nothing is left to publish."""

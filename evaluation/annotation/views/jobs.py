@@ -1,0 +1,135 @@
+"""A researcher starts a job, watches it and changes its settings."""
+
+from contextlib import suppress
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q, Sum
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from compressor.errors import TerselyError
+from evaluation.annotation.access import find_job
+from evaluation.annotation.agreement import measure_agreement
+from evaluation.annotation.comparison import Answer
+from evaluation.annotation.dashboard import annotators_needed, standings
+from evaluation.annotation.dealing import deal
+from evaluation.annotation.forms import AddForm, GuidelinesForm, InviteForm, SettingsForm, StartForm
+from evaluation.annotation.guidelines import revise_guidelines
+from evaluation.annotation.models import AnnotationJob
+from evaluation.annotation.team import AlreadyStartedError, add_annotator, start_annotation
+from evaluation.corpora.access import find_corpus
+from evaluation.corpora.models import Gold
+from evaluation.projects.access import SignedInRequest, requires
+from evaluation.projects.models import Project, Role
+from evaluation.projects.pages import paginate, search_text
+
+
+@requires(Role.RESEARCHER)
+@require_safe
+def listing(request: SignedInRequest, project: Project) -> HttpResponse:
+    corpora = project.corpora.visible().filter(name__icontains=search_text(request))
+    rows = corpora.select_related("annotation").annotate(
+        people=Count("annotation__annotators", filter=Q(annotation__annotators__active=True)),
+        size=Sum("annotation__annotators__size"),
+        answered=Sum("annotation__annotators__answered"),
+    )
+    return render(request, "annotation/list.html", {"page": paginate(request, rows.order_by("-created"))})
+
+
+@requires(Role.RESEARCHER)
+def create(request: SignedInRequest, project: Project) -> HttpResponse:
+    asked = request.GET.get("corpus", "")
+    if not asked.isdecimal() or len(asked) > 18:
+        return redirect("annotation:list", project.slug)
+    corpus = find_corpus(project, int(asked))
+    if job := AnnotationJob.objects.filter(corpus=corpus).first():
+        return redirect(job)
+    form = StartForm(corpus, request.POST or None)
+    if form.is_valid():
+        try:
+            return redirect(start_annotation(corpus, by=request.user, **form.cleaned_data))
+        except TerselyError as error:
+            form.add_error(None, str(error))
+    return render(request, "annotation/create.html", {"corpus": corpus, "form": form})
+
+
+@requires(Role.RESEARCHER)
+@require_POST
+def myself(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
+    with suppress(AlreadyStartedError):
+        start_annotation(find_corpus(project, corpus_id), [request.user], by=request.user)
+    add_annotator(find_job(project, corpus_id), request.user)
+    return redirect("annotation:workbench", project.slug, corpus_id)
+
+
+@requires(Role.RESEARCHER)
+@require_safe
+def dashboard(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
+    corpus = find_corpus(project, corpus_id)
+    if not AnnotationJob.objects.filter(corpus=corpus).exists():
+        return redirect(f"{reverse('annotation:create', args=[project.slug])}?corpus={corpus_id}")
+    job = find_job(project, corpus_id)
+    annotators = list(job.annotators.select_related("source").order_by("-active", "source__name"))
+    context = {
+        "job": job,
+        "corpus": corpus,
+        "standings": standings(annotators),
+        "size": sum(annotator.size for annotator in annotators),
+        "answered": sum(annotator.answered for annotator in annotators),
+        "agreement": measure_agreement(annotator.source_id for annotator in annotators).overall,
+        "needed": annotators_needed(job),
+        "add_form": AddForm(job),
+        "invite_form": InviteForm(),
+    }
+    return render(request, "annotation/dashboard.html", context)
+
+
+@requires(Role.RESEARCHER)
+def job_settings(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
+    job = find_job(project, corpus_id)
+    initial = {"per_sentence": job.per_sentence, "overlap": round(job.overlap * 100), "suggestion": job.suggestion}
+    form = SettingsForm(job.corpus, request.POST or None, initial)
+    if not form.is_valid():
+        return render(request, "annotation/settings.html", {"job": job, "corpus": job.corpus, "form": form})
+    with transaction.atomic():
+        AnnotationJob.objects.filter(pk=job.pk).update(**form.cleaned_data)
+    deal(job)
+    messages.success(request, "The settings are saved. Documents that somebody has started stay with them.")
+    return redirect(job)
+
+
+@requires(Role.RESEARCHER)
+def edit_guidelines(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
+    job = find_job(project, corpus_id)
+    current = job.current_guidelines
+    form = GuidelinesForm(request.POST or None, initial={"text": current.text, "base": current.version})
+    shown = form.cleaned_data["text"] if form.is_valid() else current.text
+    if form.is_valid() and "preview" not in request.POST:
+        try:
+            revise_guidelines(job, shown, request.user, form.cleaned_data["base"])
+        except TerselyError as error:
+            form = GuidelinesForm(form.cleaned_data | {"base": current.version})
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, f"Annotators now see version {job.guidelines_version}.")
+            return redirect("annotation:guidelines", project.slug, corpus_id)
+    versions = job.guidelines.select_related("author").order_by("-version")
+    context = {"job": job, "corpus": job.corpus, "form": form, "shown": shown, "versions": versions}
+    return render(request, "annotation/guidelines.html", context)
+
+
+@requires(Role.RESEARCHER)
+@require_safe
+def notes(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
+    job = find_job(project, corpus_id)
+    golds = Gold.objects.filter(source__annotator__job=job, sentence__replaced=False, sentence__excluded=False)
+    golds = golds.filter(Q(flagged=True) | ~Q(comment="") | Q(status=Gold.Status.SKIPPED))
+    if text := search_text(request):
+        golds = golds.filter(Q(sentence__text__icontains=text) | Q(comment__icontains=text))
+    page = paginate(request, golds.select_related("source", "sentence").order_by("-flagged", "-updated"))
+    answers = [Answer(gold, gold.sentence) for gold in page]
+    context = {"job": job, "corpus": job.corpus, "page": page, "answers": answers}
+    return render(request, "annotation/notes.html", context)

@@ -1,0 +1,145 @@
+"""The workbench's page, and the JSON routes that its scripts call."""
+
+import json
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from compressor.errors import TerselyError
+from evaluation.annotation import worklist
+from evaluation.annotation.access import find_own_part
+from evaluation.annotation.answers import ConflictError, Save, save_answer
+from evaluation.annotation.forms import MAX_COMMENT_CHARS, SaveForm, first_error
+from evaluation.annotation.models import Annotator, Revision
+from evaluation.annotation.payloads import answer_payload, gold_payload, work_payloads
+from evaluation.corpora.models import Gold, Sentence
+from evaluation.projects.access import SignedInRequest, requires
+from evaluation.projects.models import Project, Role
+from evaluation.projects.responses import problem
+from evaluation.projects.templatetags.ui import markdown
+
+# Enough to go on working for a quarter of an hour with the network down.
+SENTENCES_AHEAD = 40
+SENTENCES_BEHIND = 20
+
+
+@requires(Role.ANNOTATOR)
+@require_safe
+@never_cache
+def workbench(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
+    annotator = find_own_part(request, project, corpus_id)
+    job = annotator.job
+    asked = _asked_for(request, annotator)
+    anchor = asked or worklist.next_open(annotator) or worklist.last_sentence(annotator)
+    context = {"annotator": annotator, "job": job, "corpus": job.corpus}
+    if anchor is None:
+        return render(request, "annotation/waiting.html", context)
+    get_token(request)  # sets the cookie that saves need
+    last = Gold.objects.filter(source=annotator.source_id, sentence=annotator.last_sentence_id).first()
+    start = _window(annotator, anchor, SENTENCES_BEHIND, SENTENCES_AHEAD) | {
+        "anchor": anchor.pk,
+        "resuming": asked is None,
+        "calibration": job.is_calibration(anchor.document.position),
+        "english": job.corpus.is_english,
+        "user": request.user.pk,
+        # A new site on the same address numbers its rows from 1 again, and must not be sent an old site's edits.
+        "storage": f"{annotator.pk}-{annotator.created.timestamp()}",
+        "csrf_cookie": settings.CSRF_COOKIE_NAME,
+        "guidelines_seen": last.guidelines_version if last else None,
+    }
+    context |= {"start": start, "guidelines": job.current_guidelines, "max_comment": MAX_COMMENT_CHARS}
+    return render(request, "annotation/workbench.html", context)
+
+
+def _asked_for(request: SignedInRequest, annotator: Annotator) -> Sentence | None:
+    """The sentence that the address names. One that has been replaced since gives way to where they stopped."""
+    asked = request.GET.get("sentence", "")
+    if not (asked.isdecimal() and len(asked) < 19):
+        return None
+    return worklist.own_sentences(annotator).filter(pk=int(asked), replaced=False, excluded=False).first()
+
+
+def _window(annotator: Annotator, anchor: Sentence, behind: int, ahead: int) -> dict[str, Any]:
+    earlier, has_earlier = worklist.neighbours(annotator, anchor, behind, later=False)
+    later, has_later = worklist.neighbours(annotator, anchor, ahead, later=True)
+    return {
+        "sentences": work_payloads(annotator, [*earlier, anchor, *later]),
+        "has_earlier": has_earlier,
+        "has_later": has_later,
+        "progress": _progress(annotator),
+    }
+
+
+def _progress(annotator: Annotator) -> dict[str, Any]:
+    return {
+        "size": annotator.size,
+        "answered": annotator.answered,
+        "calibrated": worklist.calibration_is_finished(annotator),
+        "guidelines": annotator.job.guidelines_version,
+    }
+
+
+@requires(Role.ANNOTATOR)
+@require_safe
+def sentences(request: SignedInRequest, project: Project, corpus_id: int, sentence_id: int) -> HttpResponse:
+    """The sentence, with a page of the `later` or `earlier` ones if asked."""
+    annotator = find_own_part(request, project, corpus_id)
+    anchor = get_object_or_404(worklist.own_sentences(annotator), pk=sentence_id)
+    side = request.GET.get("side")
+    behind, ahead = SENTENCES_BEHIND * (side == "earlier"), SENTENCES_AHEAD * (side == "later")
+    return JsonResponse(_window(annotator, anchor, behind, ahead))
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def save(request: SignedInRequest, project: Project, corpus_id: int, sentence_id: int) -> HttpResponse:
+    try:
+        body = _read_object(request)
+        if body.get("user", request.user.pk) != request.user.pk:
+            return problem(request, 401, "Somebody else is signed in", "Sign in as yourself to go on.")
+        annotator = find_own_part(request, project, corpus_id)
+        sentence = get_object_or_404(worklist.own_sentences(annotator), pk=sentence_id)
+        form = SaveForm(body)
+        if not form.is_valid():
+            raise TerselyError(first_error(form))
+        revision, gold = save_answer(annotator, sentence, Save(kept=body.get("kept"), **form.cleaned_data))
+    except ConflictError as conflict:
+        return JsonResponse({"error": str(conflict), "current": gold_payload(conflict.gold)}, status=409)
+    except PermissionDenied as refusal:
+        # Unlike a stale CSRF token, which also gives 403, signing in again will not mend this.
+        return JsonResponse({"error": str(refusal), "final": True}, status=403)
+    except TerselyError as error:
+        return problem(request, 400, "That was not saved", str(error))
+    annotator.refresh_from_db(fields=["size", "answered"])
+    return JsonResponse({"revision": revision, "current": gold_payload(gold), "progress": _progress(annotator)})
+
+
+def _read_object(request: SignedInRequest) -> dict[str, Any]:
+    try:
+        body = json.loads(request.body) if request.content_type == "application/json" else None
+    except (ValueError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise TerselyError("The body must be a JSON object.")
+    return body
+
+
+@requires(Role.ANNOTATOR)
+@require_safe
+def revisions(request: SignedInRequest, project: Project, corpus_id: int, sentence_id: int) -> HttpResponse:
+    annotator = find_own_part(request, project, corpus_id)
+    rows = Revision.objects.filter(gold__source=annotator.source_id, gold__sentence=sentence_id).order_by("-number")
+    return JsonResponse({"revisions": [answer_payload(row) | {"created": row.created} for row in rows]})
+
+
+@requires(Role.ANNOTATOR)
+@require_safe
+def guidelines(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
+    current = find_own_part(request, project, corpus_id).job.current_guidelines
+    return JsonResponse({"version": current.version, "html": markdown(current.text)})
