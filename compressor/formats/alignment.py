@@ -49,14 +49,18 @@ def align(tokens: Sequence[Token] | Sequence[str], text: str) -> Alignment:
 
 def fit_tokens(tokens: list[Token], compressions: Sequence[str]) -> list[Token]:
     """Cut up just those compounds of which a compression keeps a part: "Prize" of "Prize-winning", say."""
+    jointed = any(_JOINT.search(token.text) for token in tokens)
+    misfits = [text for text in compressions if jointed and align(tokens, text).kept is None]
+    if not misfits:
+        return tokens
     owners, pieces = [], []
     for index, token in enumerate(tokens):
         *first, last = filter(None, _JOINT.split(token.text))
         pieces += [*(Token(text, "") for text in first), Token(last, token.space)]
         owners += [index] * (len(first) + 1)
     cut: set[int] = set()
-    for text in compressions:
-        if align(tokens, text).kept is None and (kept := align(pieces, text).kept):
+    for text in misfits:
+        if kept := align(pieces, text).kept:
             dropped = set(range(len(pieces))).difference(kept)
             cut |= {owners[piece] for piece in kept} & {owners[piece] for piece in dropped}
     parts = groupby(zip(owners, pieces, strict=True), key=lambda pair: pair[0])

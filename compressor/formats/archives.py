@@ -50,7 +50,7 @@ class Archive:
     def open(self, name: str) -> Input:
         try:
             stream = self.zip.open(name)
-        except (RuntimeError, zipfile.BadZipFile) as error:
+        except (RuntimeError, ValueError, OSError, zipfile.BadZipFile) as error:
             raise TerselyError(f"Cannot unpack {name}: it is damaged, or needs a password.") from error
         return Input(stream, name, self.file.told_encoding, self.file.allowance)
 

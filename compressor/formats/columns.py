@@ -68,7 +68,7 @@ def check_named_columns(columns: list[str], options: ReadOptions, name: str) -> 
 
 
 def listed(names: list[str]) -> str:
-    return ", ".join(name[:40] for name in names[:12]) + (" and more" if len(names) > 12 else "")
+    return ", ".join(clean(name)[:40] for name in names[:12]) + (" and more" if len(names) > 12 else "")
 
 
 @lru_cache(maxsize=256)

@@ -119,13 +119,13 @@ def _reason(error: Exception) -> str:
 def _items(line: int, value: Any) -> Iterator[Item]:
     if isinstance(value, dict):
         yield from (Item(line, cells) for cells in _unwrapped(value))
-    elif isinstance(value, str):
+    elif isinstance(value, str | None):
         yield Item(line, {"text": value})
     elif isinstance(value, list) and value and all(isinstance(member, dict) for member in value):
         yield from (Item(line, member) for member in value)
     elif isinstance(value, list) and len(value) == 2 and all(isinstance(member, str) for member in value):
         yield Item(line, {"text": value[0], "compression": value[1]})
-    elif value is not None:
+    else:
         yield Item(line, {}, 'Expected an object such as {"text": "…"}.')
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from compressor.errors import TerselyError
 from compressor.formats import columns, conll, tagged
@@ -140,7 +140,8 @@ def find_format(file: Input, options: ReadOptions, known: Known) -> str:
     if not lines:
         return "lines"
     if format := json_format(lines):
-        return format
+        # A first line that is longer than the sample hides whether each line is whole.
+        return "jsonl" if len(lines) == 1 and _SUFFIXES.get(file.suffix) == "jsonl" and lines[0][0] == "{" else format
     if lines[0].lstrip().startswith("<") and any(tagged.OPENING.search(line) for line in lines):
         return "clarke"
     rows = [line for line in lines if not line.startswith("#")][:5]
@@ -188,19 +189,21 @@ def _from_table(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator
 def _from_objects(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
     items = read_objects(file, guesses.format)
     opening: list[Item] = []
-    for item in items:
+    # Bad rows may come first; but a file with no good one near its start is not what the reader took it for.
+    for item in islice(items, 100):
         opening.append(item)
-        if not item.error or len(opening) >= 100:
+        roles = columns.find_roles(tuple(item.cells), options)
+        if roles.text or "tokens" in roles.own:
             break
-    if not opening:
+    else:
+        guesses.columns = list(dict.fromkeys(key for item in opening for key in item.cells))
+        if guesses.columns:
+            columns.check_named_columns(guesses.columns, options, file.name)
+            raise _no_text_column(file, guesses.columns)
+        if opening:
+            raise TerselyError(f"{file.name}, line {opening[0].line}: {opening[0].error}")
         return iter(())
-    if opening[-1].error:
-        raise TerselyError(f"{file.name}, line {opening[0].line}: {opening[0].error}")
     guesses.columns = list(opening[-1].cells)
-    columns.check_named_columns(guesses.columns, ReadOptions(text_column=options.text_column), file.name)
-    roles = columns.find_roles(tuple(guesses.columns), options)
-    if not roles.text and "tokens" not in roles.own:
-        raise _no_text_column(file, guesses.columns)
     _note_roles(roles, guesses)
     records = (
         columns.make_record(item, columns.find_roles(tuple(item.cells), options)) for item in chain(opening, items)

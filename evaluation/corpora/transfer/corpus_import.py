@@ -10,8 +10,7 @@ from django.urls import reverse
 from compressor.errors import TerselyError
 from compressor.formats import Reader, Record, read_records
 from evaluation.corpora.deletion import purge
-from evaluation.corpora.models import Corpus
-from evaluation.corpora.models.text import Upload
+from evaluation.corpora.models import Corpus, Upload
 from evaluation.projects import audit
 from evaluation.projects.jobs import Task, start_job
 from evaluation.projects.models import Job, Project, User

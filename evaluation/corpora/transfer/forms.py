@@ -15,6 +15,7 @@ ENCODINGS = (
     *("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "windows-1256", "iso-8859-7", "mac-roman"),
     *("cp850", "koi8-r", "shift-jis", "gb18030", "big5", "euc-kr"),
 )
+TOKENS = {"raw": "Ordinary text", "spaced": "Already tokenised"}
 SPLITS = [(split, split) for split in Document.Split.values]
 
 
@@ -74,11 +75,11 @@ class ReadingForm(forms.Form):
     separator = _select("Separator")
     sheet = _select("Sheet")
     header_line = forms.IntegerField(label="Header line", required=False, min_value=0)
-    text_column = _select("Sentences")
-    compression_columns = LooseChoices(label="Compressions", required=False)
-    id_column = _select("Ids")
-    document_column = _select("Documents")
-    split_column = _select("Splits")
+    text_column = _select("Column of sentences")
+    compression_columns = LooseChoices(label="Columns of compressions", required=False)
+    id_column = _select("Column of ids")
+    document_column = _select("Column of documents")
+    split_column = _select("Column of splits")
 
     def reading(self) -> ReadOptions:
         values = {name: self.cleaned_data[name] for name in ReadingForm.base_fields if self.cleaned_data.get(name)}
@@ -94,15 +95,14 @@ class ReadingForm(forms.Form):
             "separator": SEPARATORS if guesses.format == "csv" else {},
             "sheet": {name: name for name in guesses.sheets} if len(guesses.sheets) > 1 else {},
             "text_column": columns,
-            "id_column": columns | {NO_COLUMN: "None: count the rows"},
-            "document_column": columns | {NO_COLUMN: "None: each sentence stands alone"},
+            "id_column": columns and columns | {NO_COLUMN: "None: count the rows"},
+            "document_column": columns and columns | {NO_COLUMN: "None: each sentence stands alone"},
             "split_column": columns and columns | {NO_COLUMN: "None"},
         }
         shown = {name for name, found in choices.items() if name in self.fields and (found or self[name].value())}
         for name in shown:
             guess, value = getattr(guesses, name), self[name].value()
-            usual = "as in the file" if name in ("id_column", "document_column") and not columns else "none"
-            label = "Guess again" if value else f"Guessed: {choices[name].get(guess, guess or usual)}"
+            label = "Guess again" if value else f"Guessed: {choices[name].get(guess, guess or 'none')}"
             self.fields[name].widget.choices = {"": label} | ({value: value} if value else {}) | choices[name]
         if guesses.format in ("csv", "xlsx"):
             shown.add("header_line")
@@ -132,21 +132,36 @@ class ImportForm(ReadingForm):
         help_text="A code such as en or de. Any language can be annotated and rated; only English can be compressed.",
         error_messages={"invalid": "Give a code such as en, de or pt-BR."},
     )
-    tokens = forms.ChoiceField(
-        required=False, choices={"": "Guess", "raw": "Ordinary text: tokenise it", "spaced": "Already tokenised"}
+    tokens = forms.ChoiceField(required=False, choices={"": "Guess"} | TOKENS)
+    split = forms.ChoiceField(
+        label="Train, dev or test",
+        required=False,
+        choices=[
+            (SPLIT_FROM_FILE, "As the file or its name says"),
+            ("", "No split"),
+            *((split, f"All {split}") for split in Document.Split.values),
+        ],
     )
-    split = forms.ChoiceField(required=False, choices=[(SPLIT_FROM_FILE, "As the file says"), ("", "None"), *SPLITS])
     non_deletions = forms.ChoiceField(
         label="A compression that is no deletion of its sentence",
         choices={"keep": "Keep it as free text", "skip": "Skip it, and its sentence if that has no other"},
         widget=forms.RadioSelect,
     )
+    stand_alone = forms.BooleanField(label="Each sentence is a document of its own", required=False)
+    renumber = forms.BooleanField(label="Number the sentences, ignoring any ids", required=False)
     skip_bad_rows = forms.BooleanField(label="Skip unreadable rows, and list them", required=False)
     allow_duplicate = forms.BooleanField(label="Import this file a second time", required=False)
+
+    def show_token_guess(self, pretokenized: bool | None) -> None:
+        if pretokenized is not None and not self["tokens"].value():
+            guess = TOKENS["spaced" if pretokenized else "raw"]
+            self.fields["tokens"].widget.choices = {"": f"Guessed: {guess}"} | TOKENS
 
     def settings(self) -> ImportSettings:
         """From the fields that are valid, so that a missing name does not stop a preview."""
         values = self.cleaned_data
+        ignored = {"document_column": values["stand_alone"], "id_column": values["renumber"]}
+        values |= {column: NO_COLUMN for column, is_ignored in ignored.items() if is_ignored}
         return ImportSettings(
             name=values.get("name", ""),
             language=values.get("language", "en"),
@@ -161,7 +176,7 @@ class ImportForm(ReadingForm):
 
 class OutputForm(ReadingForm):
     compression_columns = document_column = split_column = None  # type: ignore[assignment]
-    text_column = _select("Outputs")
+    text_column = _select("Column of outputs")
     name = forms.CharField(label="Name of the system", max_length=100)
     split = forms.ChoiceField(label="Sentences", required=False, choices=[("", "All"), *SPLITS])
     join = forms.ChoiceField(

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from evaluation.corpora.models.text import ImportNote
+from evaluation.corpora.models import ImportNote
 
 NOTE_COLUMNS = ("file", "line", "id", "problem", "word", "reason", "text", "compression")
 

@@ -13,14 +13,13 @@ from compressor.errors import TerselyError
 from compressor.formats import Guesses, Outputs, ReadOptions, read_outputs
 from compressor.limits import MAX_SENTENCE_CHARS
 from evaluation.corpora.deletion import purge
-from evaluation.corpora.models import Corpus, Output, Run, Sentence
-from evaluation.corpora.models.text import ImportNote, Upload
+from evaluation.corpora.models import Corpus, ImportNote, Output, Run, Sentence, Upload
 from evaluation.projects import audit
 from evaluation.projects.jobs import Task, start_job
 from evaluation.projects.models import Job, User
 
 from .preparing import measure, reading_from_json
-from .storing import BATCH_ROWS, start_afresh
+from .storing import BATCH_ROWS, insert, start_afresh
 from .uploads import LIMITS, find_upload, open_upload, running_job
 
 
@@ -89,8 +88,7 @@ def import_outputs(task: Task, run_id: int, upload_id: int, settings: dict[str, 
         _fill(run, sentence_ids, outputs.rows, lambda done: task.report(done, len(sentence_ids)))
         unknown = [_note(run, ImportNote.Kind.UNKNOWN, key=key) for key in outputs.unknown]
         for start in range(0, len(unknown), BATCH_ROWS):
-            with transaction.atomic():
-                ImportNote.objects.bulk_create(unknown[start : start + BATCH_ROWS])
+            insert({ImportNote: unknown[start : start + BATCH_ROWS]})
         run.settings["join"] = outputs.join
         with transaction.atomic():
             _publish(run)
@@ -153,9 +151,7 @@ def _fill(
     for start in range(0, len(sentence_ids), BATCH_ROWS):
         batch = slice(start, start + BATCH_ROWS)
         made = list(_rows(run, sentence_ids[batch], outputs[batch]))
-        with transaction.atomic():
-            Output.objects.bulk_create(row for row in made if isinstance(row, Output))
-            ImportNote.objects.bulk_create(row for row in made if isinstance(row, ImportNote))
+        insert({model: [row for row in made if isinstance(row, model)] for model in (Output, ImportNote)})
         report(start)
 
 

@@ -16,7 +16,7 @@ from compressor.limits import check_characters, check_tokens
 from compressor.parsing import split_sentences, tokenise
 from compressor.printing import source_text
 from compressor.tokens import Token
-from evaluation.corpora.models.text import ImportNote
+from evaluation.corpora.models import ImportNote
 
 MAX_KEY = 200
 MAX_ANSWERS = 100

@@ -7,8 +7,7 @@ from itertools import islice
 from compressor.errors import TerselyError
 from compressor.formats import Guesses, Outputs
 from evaluation.corpora.display import strike
-from evaluation.corpora.models import Corpus, Sentence
-from evaluation.corpora.models.text import ImportNote, Upload
+from evaluation.corpora.models import Corpus, ImportNote, Sentence, Upload
 
 from .corpus_import import read_upload
 from .output_import import OutputSettings, join_upload, make_output

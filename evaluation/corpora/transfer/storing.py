@@ -1,5 +1,6 @@
 """Filling a hidden corpus, in short transactions."""
 
+import gc
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,8 +10,7 @@ from compressor.errors import TerselyError
 from compressor.formats import Record
 from compressor.limits import MAX_DOCUMENT_SENTENCES
 from evaluation.corpora.deletion import purge
-from evaluation.corpora.models import Corpus, Document, Gold, GoldSource, Run, Sentence
-from evaluation.corpora.models.text import ImportNote
+from evaluation.corpora.models import Corpus, Document, Gold, GoldSource, ImportNote, Run, Sentence
 
 from .preparing import Answer, Prepared
 
@@ -111,11 +111,22 @@ class CorpusWriter:
                 self._sources[name] = self.corpus.gold_sources.create(name=name[:200], kind=kind)
         return self._sources[name]
 
-    @transaction.atomic
     def _flush(self) -> None:
-        for model, rows in self._waiting.items():
-            model.objects.bulk_create(rows)
+        insert(self._waiting)
+        for rows in self._waiting.values():
             rows.clear()
+
+
+def insert(rows: dict[Any, list[Any]]) -> None:
+    """Store a batch of each model's rows, in one short transaction."""
+    # With spaCy loaded, a full garbage collection takes ten times as long as the batch: let it wait for the commit.
+    gc.disable()
+    try:
+        with transaction.atomic():
+            for model, batch in rows.items():
+                model.objects.bulk_create(batch)
+    finally:
+        gc.enable()
 
 
 def start_afresh(hidden: Corpus | Run) -> None:

@@ -18,7 +18,7 @@ from compressor.errors import TerselyError
 from compressor.formats import Limits, zip_chunks
 from compressor.formats.records import clean
 from compressor.formats.sources import megabytes
-from evaluation.corpora.models.text import Corpus, Upload
+from evaluation.corpora.models import Corpus, Upload
 from evaluation.projects.models import Job, Project
 
 LIMITS = Limits()

@@ -13,8 +13,7 @@ from django.core.management.base import CommandParser
 from compressor.errors import TerselyError
 from compressor.formats import add_read_arguments, read_options, table_chunks, write_chunks
 from compressor.formats.records import clean
-from evaluation.corpora.models import Corpus, Document, Gold, Run
-from evaluation.corpora.models.text import Upload
+from evaluation.corpora.models import Corpus, Document, Gold, Run, Upload
 from evaluation.corpora.transfer.corpus_import import earlier_import, start_import
 from evaluation.corpora.transfer.exporting import corpus_named
 from evaluation.corpora.transfer.notes import NOTE_COLUMNS, count_notes, note_rows

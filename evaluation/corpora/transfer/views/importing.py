@@ -11,8 +11,7 @@ from compressor.errors import TerselyError
 from compressor.formats.sources import megabytes
 from compressor.limits import MAX_SENTENCE_TOKENS
 from evaluation.corpora.access import find_corpus, find_run
-from evaluation.corpora.models import Corpus, Run
-from evaluation.corpora.models.text import Upload
+from evaluation.corpora.models import Corpus, Run, Upload
 from evaluation.corpora.transfer.corpus_import import earlier_import, start_import
 from evaluation.corpora.transfer.downloads import table_download
 from evaluation.corpora.transfer.forms import ImportForm, OutputForm, OutputUploadForm, UploadForm
@@ -79,6 +78,7 @@ def _preview_corpus(request: SignedInRequest, upload: Upload) -> HttpResponseBas
             return redirect(start_import(upload, settings, request.user))
         except TerselyError as error:
             form.add_error(None, str(error))
+    form.show_token_guess(found.pretokenized)
     earlier = earlier_import(upload.project, upload.fingerprint)
     return _render_preview(request, "preview", upload, form, found, earlier=earlier, checked_rows=CHECKED_ROWS)
 

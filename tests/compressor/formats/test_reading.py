@@ -1,0 +1,251 @@
+import gzip
+import io
+import json
+import lzma
+import os
+import random
+import threading
+import tracemalloc
+
+import pytest
+from openpyxl import Workbook
+
+from compressor.errors import TerselyError
+from compressor.formats import Limits, ReadOptions, read_lines, read_records, split_running, zip_chunks
+from compressor.parsing import split_sentences
+
+PAIRS = [
+    ("The café, which opened in May, closed on Friday.", "The café closed."),
+    ("Its owner said “never again” to reporters.", "Its owner said “never again”."),
+]
+(ONE, SHORT_ONE), (TWO, SHORT_TWO) = PAIRS
+ROWS = [{"text": text, "compression": short} for text, short in PAIRS]
+CSV = f'text,compression\n"{ONE}",{SHORT_ONE}\n{TWO},{SHORT_TWO}\n'
+
+
+def read(data, name="", **options):
+    return list(read_records(data.encode() if isinstance(data, str) else data, ReadOptions(**options), name=name))
+
+
+def pairs(records):
+    return [(record.error or record.text, *record.compressions) for record in records]
+
+
+def zipped(files):
+    return b"".join(zip_chunks((name, [text.encode()]) for name, text in files.items()))
+
+
+def workbook(**sheets):
+    book = Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+SAME = {
+    "csv": CSV,
+    "BOM and CRLF": "\ufeff" + CSV.replace("\n", "\r\n"),
+    "old Mac line ends": CSV.replace("\n", "\r"),
+    "UTF-16": CSV.encode("utf-16"),
+    "UTF-16 without BOM": CSV.encode("utf-16-be"),
+    "Windows-1252": CSV.encode("cp1252"),
+    "gzip": gzip.compress(CSV.encode()),
+    "xz": lzma.compress(CSV.encode()),
+    "semicolons under a title": f"My corpus;;\n\nOriginal;GOLD;\n{ONE};{SHORT_ONE};\n;;\n{TWO};{SHORT_TWO};\n",
+    "a sep line": f"sep=|\nSource Sentence|Summary\n{ONE}|{SHORT_ONE}\n{TWO}|{SHORT_TWO}\n",
+    "a repeated header": f"source\ttarget\n{ONE}\t{SHORT_ONE}\nsource\ttarget\n{TWO}\t{SHORT_TWO}\n",
+    "no header": f"{ONE}\t{SHORT_ONE}\n{TWO}\t{SHORT_TWO}\n",
+    "unknown names": f"Kurz\tSatz\n{SHORT_ONE}\t{ONE}\n{SHORT_TWO}\t{TWO}\n",
+    "a list as pandas writes it": f"text\tcompressions\n{ONE}\t{[SHORT_ONE]}\n{TWO}\t{[SHORT_TWO]}\n",
+    "Excel": workbook(Notes=[["Made in May"], ["by us"]], Data=[["My corpus"], [], ["Sentence", "Gold"], *PAIRS]),
+    "JSON Lines": "\n\n".join(map(json.dumps, ROWS)),
+    "JSON Lines from an LLM": "```json\n" + "\n".join(map(json.dumps, ROWS)) + "\n```\n",
+    "a JSON list": json.dumps(ROWS, indent=2),
+    "a wrapped JSON list": json.dumps({"version": 1, "data": ROWS}),
+    "JSON by columns": json.dumps({"text": {"0": ONE, "1": TWO}, "gold": {"0": SHORT_ONE, "1": SHORT_TWO}}),
+    "Google's JSON": "\n\n".join(
+        json.dumps({"graph": {"sentence": text, "node": [{"form": "ROOT"}]}, "compression": {"text": short}}, indent=1)
+        for text, short in PAIRS
+    ),
+    "tagged pairs": "".join(
+        f"<original id=a.{n}>{text}</original>\n<compressed id=a.{n}>\n{short}\n</compressed>\n"
+        for n, (text, short) in enumerate(PAIRS)
+    ),
+    "a zip": zipped(
+        {"c/10.json": json.dumps(ROWS[1]), "c/9.jsonl": json.dumps(ROWS[0]), "__MACOSX/._9": "x", "README.md": "Hi."}
+    ),
+    "parallel files in a zip": zipped({"train.src": f"{ONE}\n{TWO}\n", "train.tgt": f"{SHORT_ONE}\n{SHORT_TWO}"}),
+}
+
+
+@pytest.mark.parametrize("data", SAME.values(), ids=SAME)
+def test_a_file_gives_the_same_records_however_it_was_saved(data):
+    assert pairs(read(data)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "message"),
+    [
+        (b"", "a.txt", "a.txt is empty"),
+        (b" \n\n", "a.csv", "a.csv is empty"),
+        (b"text,gold\n", "a.csv", "no sentences"),
+        (random.Random(1).randbytes(4000), "a.txt", "binary file"),
+        (b"%PDF-1.7 text", "a.pdf", "is a PDF"),
+        (zipped({"word/document.xml": "<w/>"}), "a.docx", "office document"),
+        (zipped({"a.txt": ONE})[:-30], "a.zip", "damaged"),
+        (gzip.compress(CSV.encode())[:-12], "a.gz", "cut short"),
+        ("Привет, это проверка.".encode("cp1251"), "a.txt", "name its encoding"),
+        (b"n,score\n1,2\n", "a.csv", "no column called text.*n, score"),
+        (b'[\n{"text": "One."},\n{"text" "Two."}]', "a.json", "line 3: not valid JSON"),
+        (b'[{"text": "One."}', "a.json", "cut short"),
+        (zipped({"a.src": "One.\nTwo.\n", "a.tgt": "One.\n"}), "a.zip", "a.tgt ends before line 2"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_cause(data, name, message):
+    with pytest.raises(TerselyError, match=message):
+        read(data, name)
+
+
+@pytest.mark.parametrize(
+    ("data", "line", "message"),
+    [
+        ('{"text": "One."}\n{"text": \n{"text": "Two."}', 2, "not valid JSON"),
+        ('{"text": "One."}\n{"text": null}\n{"text": "Two."}', 2, "no sentence"),
+        ('id,text\n1,One.\n2,"Never closed\n3,Two.', 3, "not closed"),
+        ("id,text\n1,One.\n2,Bare, comma.\n3,Two.", 3, "needs quotes"),
+        ("One.\n" + "long " * 1_000_000 + "\nTwo.", 2, "longer than the limit"),
+        ("<original id=1>One.</original>\n<original id=2>Open\n<original id=3>Two.</original>", 2, "never closed"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_row_is_marked_and_the_rest_are_read(data, line, message):
+    first, bad, last = read(data, "a.csv" if data.startswith("id") else "")
+    assert (first.text, last.text, bad.line) == ("One.", "Two.", line)
+    assert message in bad.error
+
+
+def test_other_columns_are_kept_and_a_source_beside_text_is_one_of_them():
+    [record] = read("Doc ID,ID,Source,Text,Split,Gold 1,Gold 2\nd,s,BBC,It rained all day.,dev,,It rained.\n")
+    assert (record.id, record.document, record.split, record.metadata) == ("s", "d", "dev", {"Source": "BBC"})
+    assert [gold.text for gold in record.gold] == ["", "It rained."]
+
+
+def test_each_guess_can_be_corrected():
+    data = "text:x\na:b:c\nключ:Дождь шёл.:Дождь.\n".encode("koi8-r")
+    told = {"encoding": "koi8-r", "separator": ":", "header_line": 2, "text_column": "b", "id_column": "a"}
+    [record] = read(data, **told, compression_columns=("c",))
+    assert (record.id, record.text, record.compressions) == ("ключ", "Дождь шёл.", ["Дождь."])
+
+
+def test_quotes_in_an_unquoted_tsv_belong_to_the_sentence():
+    data = 'text\tgold\n"It is over, he said.\tIt is over\n"Yes," she said.\t"Yes"\n'
+    assert pairs(read(data)) == [('"It is over, he said.', "It is over"), ('"Yes," she said.', '"Yes"')]
+
+
+def test_a_windows_character_far_into_an_ascii_file_is_read():
+    assert read(b"Plain line.\n" * 10_000 + "It’s a café.".encode("cp1252"))[-1].text == "It’s a café."
+
+
+def test_tagged_pairs_keep_bare_ampersands_and_tell_their_document():
+    [record] = read("<original id=AB.3.0>AT&T &amp; R&D < 5 .</original><compressed id=AB.3.0>AT&T .</compressed>")
+    assert (record.text, record.document) == ("AT&T & R&D < 5 .", "AB.3")
+
+
+def test_conllu_keeps_its_tokens():
+    rows = [("1", "We", "_"), ("2-3", "can't", "SpaceAfter=No"), ("2", "ca", "_"), ("3", "n't", "_")]
+    rows += [("3.1", "go", "_"), ("4", ".", "_")]
+    body = "".join("\t".join([number, form, *"_" * 7, misc]) + "\n" for number, form, misc in rows)
+    [record] = read(f"# newdoc id = d\n# sent_id = s\n{body}")
+    assert (record.id, record.document, record.text) == ("s", "d", "We can't.")
+    assert [token.text for token in record.tokens] == ["We", "ca", "n't", "."]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        (
+            "Mr. Day left, sadly\nno stop here\n\n[noise] it ends",
+            ["Mr. Day left, sadly", "no stop here", "[noise] it ends"],
+        ),
+        ("A headline\nIt rained. We stayed in.\n", ["A headline", "It rained.", "We stayed in."]),
+        (
+            "By our reporter\n\nThe river rose over the\nold bridge. It fell on the\nnext day.\n",
+            ["By our reporter", "The river rose over the old bridge.", "It fell on the next day."],
+        ),
+    ],
+)
+def test_plain_text_is_told_apart_and_a_paragraph_break_ends_a_sentence(text, sentences):
+    records = list(split_running(read(text, "news.txt"), split_sentences))
+    assert [(record.id, record.document, record.text) for record in records] == [
+        (str(number), "news", sentence) for number, sentence in enumerate(sentences, 1)
+    ]
+
+
+def test_parallel_files_may_have_several_annotators_and_gaps():
+    records = read_records(b"a b c\nd e f\n", targets=[b"a\n\n", b"a b\nd\n\n"])
+    assert [[gold.text for gold in record.gold] for record in records] == [["a", "a b"], ["", "d"]]
+
+
+@pytest.mark.parametrize(
+    ("data", "limits", "message"),
+    [
+        (b"One.\n" * 4, Limits(rows=3), "limit of 3 rows"),
+        (b"One.\n" * 300, Limits(file_bytes=1000), "larger than the limit"),
+        (zipped({"a.txt": "One.\n" * 9000}), Limits(unpacked_bytes=9000), "unpacks to more"),
+        (gzip.compress(b"One.\n" * 9000), Limits(unpacked_bytes=9000), "unpacks to more"),
+        (zipped({"a.txt": "One.", "b.txt": "Two."}), Limits(files=1), "limit of 1 files"),
+    ],
+    ids=range(5),
+)
+def test_limits_are_enforced(data, limits, message):
+    with pytest.raises(TerselyError, match=message):
+        list(read_records(data, limits=limits))
+
+
+@pytest.mark.parametrize("lines", [["One.\n", "Two.\n"], ['{"text": "One."}\n', '{"text": "Two."}\n']])
+def test_a_pipe_is_answered_line_by_line(lines):
+    out, into = os.pipe()
+    with os.fdopen(out, "rb") as source, os.fdopen(into, "w", buffering=1) as sink:
+        watchdog = threading.Timer(20, sink.close)
+        watchdog.start()
+        records, texts = iter(read_records(source)), []
+        for line in lines:
+            sink.write(line)
+            texts.append(next(records).text)
+        watchdog.cancel()
+        assert (texts, sink.closed) == (["One.", "Two."], False)
+
+
+def test_a_long_json_list_is_read_in_bounded_memory():
+    data = json.dumps([{"text": "word" * 2500}] * 1500).encode()
+    tracemalloc.start()
+    count = sum(1 for _ in read_records(data))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (count, peak < len(data) / 2) == (1500, True)
+
+
+def test_a_huge_line_comes_in_pieces_that_cut_no_word():
+    pieces = list(read_lines(lzma.compress(b"seventy " * 300_000 + b"\nend")))
+    assert len(pieces) == 4
+    assert " ".join(pieces).split() == ["seventy"] * 300_000 + ["end"]
+
+
+@pytest.mark.parametrize("data", SAME.values(), ids=SAME)
+def test_a_damaged_file_never_crashes_the_reader(data):
+    data, chance = data.encode() if isinstance(data, str) else data, random.Random(7)
+    outcomes = set()
+    for _ in range(25):
+        at = chance.randrange(len(data))
+        damaged = (
+            data[:at] + chance.choice([b'"', b"\n", b"\t", b"{", b"\xff", b"", b"<"]) + data[at + chance.randrange(9) :]
+        )
+        try:
+            outcomes |= {bool(record.text or record.error) for record in read(damaged)}
+        except TerselyError as error:
+            outcomes.add("\n" not in str(error))
+    assert outcomes == {True}
