@@ -39,6 +39,11 @@ class Compressor:
     def __init__(self, system: str | Path | None = None, **options: Any) -> None:
         self.settings = settings = Settings(system or DEFAULT_SYSTEM, **options)
         self.system = get_system(settings.system)
+        for option in ("lm", "topics", "weight"):
+            if getattr(settings, option) is not None and option not in self.system.options:
+                raise TerselyError(
+                    f"The system {self.system.name} does not use the setting {option}; the system sig does."
+                )
         self.careful = self.system.careful if settings.careful is None else settings.careful
         own = self.system.rules if settings.rules is None else tuple(settings.rules)
         check_names([*own, *settings.without])
@@ -122,10 +127,10 @@ class Compressor:
             "solver": settings.solver,
             "parser": get_parser(settings.parser).signature,
         }
-        if system.paper_minimum:
-            signature["lm"] = _file_signature(settings.lm)
-        if system.reads_document:
-            signature["topics"] = _file_signature(settings.topics)
+        signature |= {
+            name: _file_signature(getattr(settings, name)) for name in ("lm", "topics") if name in system.options
+        }
+        if "weight" in system.options:
             signature["weight"] = SIGNIFICANCE_WEIGHT if settings.weight is None else settings.weight
         return signature
 

@@ -19,6 +19,7 @@ _STRAIGHT = str.maketrans({"“": '"', "”": '"', "„": '"', "‘": "'", "’"
 _OPENERS = frozenset({"``", "`", "“", "‘", "„", "«", "「", *BRACKETS})
 _CLOSERS = frozenset({"''", "”", "»", "」", *BRACKETS.values()})
 _FAMILY = {"»": "«", "」": "「"} | {close: opening for opening, close in BRACKETS.items()}
+_NOT_PLURALS = frozenset({"as", "is", "was", "has", "his", "its", "this", "says", "means", "calls"})
 _PAIRED = _OPENERS | _CLOSERS | {'"', "'", "’", *PENN}
 
 
@@ -96,10 +97,10 @@ def _side(tokens: Sequence[Token], index: int, inside: bool) -> Side:
         return Side.OPEN if before.space else Side.CLOSE
     if inside or (is_mark(after.text) and after.text[0] in ",.;:!?"):
         return Side.CLOSE
-    later = sum(token.text == text for token in tokens[index + 1 :])
-    if later % 2 == 0 and (before.text in {",", ".", "!", "?"} or (text == "'" and before.text[-1] in "sS")):
+    if text == "'" and before.text[-1] in "sS" and before.text.lower() not in _NOT_PLURALS:
         return Side.CLOSE
-    return Side.OPEN
+    later = sum(token.text == text for token in tokens[index + 1 :])
+    return Side.CLOSE if later % 2 == 0 and before.text in (",", ".", "!", "?") else Side.OPEN
 
 
 def _is_possessive_inside_quote(tokens: Sequence[Token], index: int) -> bool:

@@ -39,6 +39,7 @@ class System:
     careful: bool = False  # Whether it uses the careful rules unless told otherwise.
     paper_minimum: bool = False
     reads_document: bool = False  # Whether a sentence's scores depend on its neighbours.
+    options: tuple[str, ...] = ()  # Which of the settings `lm`, `topics` and `weight` it reads.
     extra: str = ""  # The optional extra that it needs.
     style: str | None = None
     model: Path | None = None  # A user's own model file.
@@ -77,7 +78,7 @@ def _load_learned(system: System, settings: "Settings") -> "Scorer":
 
 
 def _paper(name: str, description: str, rules: tuple[str, ...]) -> System:
-    return System(name, description, _load_ngrams, rules, paper_minimum=True)
+    return System(name, description, _load_ngrams, rules, paper_minimum=True, options=("lm",))
 
 
 def _learned(name: str, description: str, style: str, extra: str = "") -> System:
@@ -101,6 +102,7 @@ SYSTEMS = {
             PAPER,
             paper_minimum=True,
             reads_document=True,
+            options=("lm", "topics", "weight"),
         ),
         System("tree", "Knight & Marcu's decision tree, the paper's baseline.", _load_tree),
     )

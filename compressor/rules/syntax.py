@@ -56,7 +56,7 @@ def prepositional_object(s: ParsedSentence, verb: int) -> int | None:
     if any(s.deps[child] in OBJECTS or s.deps[child] in ("ccomp", "xcomp") for child in following):
         return None
     preposition = next((child for child in following if s.deps[child] in ("prep", "agent")), None)
-    return None if preposition is None or "," in s.words[verb:preposition] else preposition
+    return preposition if preposition is not None and {",", "(", "["}.isdisjoint(s.words[verb:preposition]) else None
 
 
 def partitive_object(s: ParsedSentence, measure: int) -> int | None:

@@ -1,0 +1,104 @@
+import random
+
+import pytest
+
+from compressor.parsing import parse, tokenise
+from compressor.relaxing import ORDER
+from compressor.rules import RULES, broken_rules, constraints
+from compressor.systems import CAREFUL, PAPER
+from tests.compressor.sentences import NEWS, kept_by, parsed
+
+# A rule, a sentence, a compression that obeys the rule, and one that breaks it.
+CASES = [
+    ("modifier", "She bought a red car.", "She bought a car.", "She bought a red."),
+    ("determiner", "She bought a red car.", "She bought car.", "She bought a."),
+    ("not", "He did not leave town.", "He did not leave.", "He did leave."),
+    ("possessive", "She sold her old car.", "She sold her car.", "She sold car."),
+    ("genitive", "She took John's gift.", "She took gift.", "She took John gift."),
+    ("argument", "He became a player in May.", "He became a player.", "He became in May."),
+    ("argument", "It is now bundled with paper.", "It is bundled with paper.", "It is bundled."),
+    ("argument", "She gave him a book.", "She gave him book.", "She gave a book."),
+    ("argument", "The soup is very hot.", "The soup is hot.", "The soup is."),
+    ("verb", "The soup is very hot.", "Soup is.", "The soup hot."),
+    ("introducer", "They slept in the barn.", "They slept in barn.", "They slept the barn."),
+    ("introducer", "He left because it rained.", "He left.", "He left it rained."),
+    ("introducer", "He smiled when she arrived.", "He smiled.", "He smiled she arrived."),
+    ("phrase", "They slept in the barn.", "They slept.", "They slept in."),
+    ("conjunction", "We saw cats and dogs.", "We saw dogs.", "We saw cats dogs."),
+    ("conjunction", "We saw cats and dogs.", "We saw cats.", "We saw cats and."),
+    ("conjunction", "We saw cats, pigs and dogs.", "We saw pigs and dogs.", "We saw cats and dogs."),
+    ("brackets", "The firm (a bank) failed.", "The firm failed.", "The firm bank failed."),
+    ("pronoun", "The dog saw him.", "Saw him.", "The dog saw."),
+    ("negation", "She never eats meat.", "She never eats.", "She eats meat."),
+    ("negation", "He doesn't like it.", "He doesn't like.", "He does like it."),
+    ("negation", "They found no evidence there.", "They found no evidence.", "They found evidence."),
+    ("negation", "He left without a coat.", "He left without coat.", "He left."),
+    ("negation", "The plan is not good.", "Plan is not good.", "The plan good."),
+    ("negation", "Nobody was hurt today.", "Nobody was hurt.", "Was hurt today."),
+    ("name", "They met President Barack Obama.", "They met Barack Obama.", "They met Obama."),
+    ("number", "It rose 12% in May.", "It rose in May.", "It rose 12 in May."),
+    ("number", "It cost $4 million today.", "It cost $4 million.", "It cost $4 today."),
+    ("number", "We walked five miles home.", "We walked home.", "We walked miles home."),
+    ("whole_word", "I can't go and he'll stay.", "He'll stay.", "I ca go."),
+    ("auxiliary", "The bill has been signed.", "Bill has been signed.", "The bill signed."),
+    ("auxiliary", "The man who was held left.", "The man held left.", "The man who held left."),
+    ("particle", "They gave up quickly.", "They gave up.", "They gave quickly."),
+    ("article", "She bought a red car.", "She bought a car.", "She bought red car."),
+    ("correlative", "Come as soon as possible.", "Come soon.", "Come as soon."),
+    ("reporting", "Officials said that the road was shut.", "The road was shut.", "That the road was shut."),
+    ("reporting", "The road was shut, officials said.", "The road was shut.", "Officials said."),
+    ("pair", "He called it “a big mistake”.", "He called it a mistake.", "He called it “a mistake."),
+    ("pair", "The firm (a bank) failed.", "The firm (bank) failed.", "The firm () failed."),
+    ("unpaired", "“We lost the game.", "We lost.", "“We lost."),
+    ("comma", "The mayor, a keen cyclist, resigned.", "The mayor resigned.", "The mayor, resigned."),
+    (
+        "comma",
+        "The mayor, a keen cyclist, resigned.",
+        "The mayor, a cyclist, resigned.",
+        "The mayor, a cyclist resigned.",
+    ),
+    ("separator", "Sadly, the mayor left, angry.", "The mayor left.", "The mayor left,."),
+    ("full_stop", "Did the mayor leave?", "Did mayor leave?", "Did the mayor"),
+    ("main_clause", "The man who sang left.", "The man left.", "The man who sang."),
+    ("main_clause", "Officials did not say he was guilty.", "Officials did not say.", "He was guilty."),
+    ("subject", "The old man came and left.", "The man left.", "Came and left."),
+    ("copula", "The soup is very hot.", "The soup is hot.", "The soup is."),
+    ("complement", "They want to sell the farm.", "They want to sell farm.", "They want to sell."),
+    ("complement", "We met a number of farmers.", "We met farmers.", "We met."),
+    ("preposition", "We must deal with the problem.", "We must deal with problem.", "We must deal."),
+    ("attachment", "We met the man who sang.", "We met the man.", "We met who sang."),
+    ("subordinator", "He left because it rained.", "He left.", "He left it rained."),
+    ("coordination", "We saw cats, pigs and dogs.", "We saw cats and dogs.", "We saw cats dogs."),
+]
+
+
+@pytest.mark.parametrize(("name", "text", "good", "bad"), CASES, ids=[case[0] for case in CASES])
+def test_a_rule_tells_good_from_bad(name, text, good, bad):
+    found = constraints(parsed(text), [name])
+    assert broken_rules(found, kept_by(text, good)) == []
+    assert broken_rules(found, kept_by(text, bad)) == [name]
+
+
+def test_every_rule_has_a_case_a_set_and_a_place_in_the_order_of_giving_way():
+    assert set(RULES) == {case[0] for case in CASES} == set(PAPER + CAREFUL) == set(ORDER) - {"min_length"}
+
+
+def test_with_careful_rules_a_frame_can_take_its_that_away():
+    text = "Officials said that the road was shut."
+    kept = kept_by(text, "The road was shut.")
+    assert broken_rules(constraints(parsed(text), PAPER), kept) == ["introducer"]
+    assert broken_rules(constraints(parsed(text), PAPER + CAREFUL), kept) == []
+
+
+def test_a_whole_sentence_obeys_the_careful_rules():
+    for text in NEWS:
+        assert broken_rules(constraints(parsed(text), CAREFUL), range(len(parsed(text)))) == []
+
+
+def test_word_salad_gives_well_formed_clauses():
+    chance = random.Random(0)
+    words = [token.text for text in NEWS for token in tokenise(text)] + list("/,;:-()'\"") * 3
+    salads = [" ".join(chance.choices(words, k=chance.randint(1, 15))) for _ in range(200)]
+    for sentence in parse(tokenise(text, pretokenized=True) for text in salads):
+        literals = [literal for each in constraints(sentence, RULES) for clause in each.clauses for literal in clause]
+        assert all(-len(sentence) <= literal < len(sentence) for literal in literals)
