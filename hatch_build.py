@@ -1,6 +1,7 @@
 """Compile the solver's search, for wheels and for editable installs alike."""
 
 import os
+import platform
 import shlex
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from packaging.tags import platform_tags
 
 SOURCE = "compressor/solvers/native/module.cpp"
 LIBRARY = "compressor/solvers/_search.abi3.so"
@@ -19,8 +21,9 @@ class SearchBuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         compile_search(Path(self.root))
         if version != "editable":
-            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-            build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
+            # A library that was built here promises nothing about other Linux systems.
+            here = next(tag for tag in platform_tags() if not tag.startswith(("manylinux", "musllinux")))
+            build_data.update(pure_python=False, tag=f"cp311-abi3-{here}")
             build_data["artifacts"].append(LIBRARY)
 
 
@@ -30,8 +33,7 @@ def compile_search(root: Path) -> None:
     command = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", "-O3", "-shared", "-fPIC"]
     command += ["-fvisibility=hidden", "-I", sysconfig.get_path("include"), str(root / SOURCE), "-o", str(partial)]
     if sys.platform == "darwin":
-        command += ["-undefined", "dynamic_lookup"]
-        command += ["-arch", "arm64", "-arch", "x86_64"] if "universal2" in sysconfig.get_platform() else []
+        command += ["-undefined", "dynamic_lookup", "-arch", platform.machine()]
     try:
         subprocess.run(command, check=True)
     except (OSError, subprocess.CalledProcessError) as error:

@@ -21,7 +21,7 @@ TOLERANCE = 1e-4
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--highs-sample", type=int, default=20, metavar="N")
+    parser.add_argument("--highs-sample", type=int, default=15, metavar="N")
     options = parser.parse_args()
     use_one_core()
     compressor = Compressor("sig")

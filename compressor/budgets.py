@@ -31,7 +31,9 @@ class Budget:
     def __post_init__(self) -> None:
         for name in ("keep", "drop"):
             pins = getattr(self, name)
-            object.__setattr__(self, name, (pins,) if isinstance(pins, str | int) else tuple(pins))
+            object.__setattr__(
+                self, name, (pins,) if isinstance(pins, str | int) else tuple(() if pins is None else pins)
+            )
         if self.rate is not None and not (isinstance(self.rate, Real) and 0 <= float(self.rate) <= 1):
             raise TerselyError(f"The rate must be from 0 to 1, not {self.rate!r}.")
         for name in _COUNTS:

@@ -7,6 +7,7 @@ the printed length to adjacent pairs, and `static/compressor/print.js` can join 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -157,6 +158,7 @@ def _is_loose(text: str) -> bool:
     return is_mark(text) or _is_wide(text)
 
 
+@lru_cache(maxsize=1 << 14)
 def _capital(text: str) -> str:
     """Capitalise a plain lower-case word; leave iPhone, an address, and a letter whose capital is longer."""
     first = text[0].upper()
@@ -172,6 +174,11 @@ def _article_for(tokens: Sequence[Token], index: int) -> str | None:
         if not silent or index + 1 == len(tokens) or is_mark(tokens[index + 1].text):
             return None
         text = tokens[index + 1].text
+    return _article_by_sound(text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _article_by_sound(text: str) -> str:
     head = text.lstrip("$£€¥₹").split("-")[0].replace(".", "") or text
     if head.isupper() and head.isalpha() and len(head) <= 5 and not _SPOKEN_ACRONYM.fullmatch(head):
         return "an" if head[0] in "AEFHILMNORSX" else "a"

@@ -72,7 +72,7 @@ def _fewest_that_meet(conflicts: list[set[str]]) -> set[str]:
             chosen for chosen in combinations(candidates, size) if not any(c.isdisjoint(chosen) for c in conflicts)
         ]
         if enough:
-            return set(min(enough, key=lambda chosen: [_rank(name) for name in reversed(chosen)]))
+            return set(min(enough, key=lambda chosen: sorted(map(_rank, chosen), reverse=True)))
         size += 1
 
 

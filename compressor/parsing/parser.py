@@ -1,3 +1,4 @@
+import gc
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -13,7 +14,7 @@ from compressor.tokens import Token
 
 BATCH_SENTENCES = 64
 # spaCy remembers every string that it meets, so a long-lived process loads the model afresh now and then.
-_MOST_NEW_STRINGS = 100_000
+_MOST_NEW_STRINGS = 30_000
 
 
 class Parser:
@@ -31,7 +32,7 @@ class Parser:
         import spacy
 
         try:
-            self._nlp = spacy.load(self._path, exclude=["ner", "senter", "tokenizer"])
+            self._nlp: Any = spacy.load(self._path, exclude=["ner", "senter", "tokenizer"])
         except (OSError, ValueError, ImportError) as error:
             cause = str(error).strip().splitlines()[0]
             raise TerselyError(f"The parser model {self.name} cannot be loaded: {cause}") from error
@@ -39,13 +40,18 @@ class Parser:
             raise TerselyError(f"The model {self.name} is not an English dependency parser.")
         self._string_limit = len(self._nlp.vocab.strings) + _MOST_NEW_STRINGS
 
+    def _reload(self) -> None:
+        self._nlp = None
+        gc.collect()  # The pipeline refers to itself, and would otherwise sit in memory beside the new one.
+        self._load()
+
     def parse(self, sentences: Iterable[Sequence[Token]]) -> Iterator[ParsedSentence]:
         """Parse lazily, in batches and in order."""
         remaining = iter(sentences)
         while batch := list(islice(remaining, BATCH_SENTENCES)):
             with self._lock:
-                if len(self._nlp.vocab.strings) > self._string_limit:
-                    self._load()
+                if self._nlp is None or len(self._nlp.vocab.strings) > self._string_limit:
+                    self._reload()
                 docs = self._nlp.pipe([self._doc(tokens) for tokens in batch], batch_size=BATCH_SENTENCES)
                 parsed = [self._read(doc, tokens) for doc, tokens in zip(docs, batch, strict=True)]
             yield from parsed

@@ -11,13 +11,16 @@ _CORRELATIVE_REACH = 8
 _SELECTED_PREPOSITIONS = frozenset({"with", "to", "of", "into", "about", "as", "from", "upon", "like"})
 
 
-@rule("article", "A singular noun or a name keeps its article.")
+@rule("article", "A singular noun or a name keeps its article, and a time its “next” or “last”.")
 def article(s: ParsedSentence) -> Iterator[Finding]:
     for index in labelled(s, ("det", "poss")):
         noun = s.heads[index]
         role = s.deps[noun] == "appos" and s.words[index].lower() == "the"  # "Smith, mayor of Leeds"
         if s.tags[noun] in ("NN", "NNP", "NNPS") and s.pos[index] in ("DET", "PRON") and not role:
             yield index, [needs(noun, index)]
+    for noun in labelled(s, ("npadvmod",)):
+        if noun and s.words[noun - 1].lower() in ("next", "last") and s.heads[noun - 1] == noun:
+            yield noun - 1, [needs(noun, noun - 1)]
 
 
 @rule("preposition", "A word keeps the preposition that completes it, as in “deal with” and “a number of”.")

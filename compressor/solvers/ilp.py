@@ -115,7 +115,9 @@ class _Program:
         p = {i: self._binary("p", i) for i in range(self.n)}
         x = {ijk: self._binary("x", *ijk) for ijk in combinations(positions, 3)}
         q = {ij: self._binary("q", *ij) for ij in combinations(positions, 2)}
-        third, second, first = ({i: [] for i in positions} for _ in range(3))  # type: ignore[var-annotated]
+        # The right-hand sides of (4), (5) and (6): where each token is the third, second and first of three.
+        roles: list[dict[int, list[Any]]] = [defaultdict(list) for _ in range(3)]
+        third, second, first = roles
         for i, variable in p.items():
             self.gains.append((variable, probability(w[i], START)))  # (1)
             self.adjacent[EDGE, i].append(variable)
@@ -131,18 +133,21 @@ class _Program:
             for sums, position in ((first, i), (second, j), (first, j)):
                 sums[position].append(variable)
         self.lp += total(p.values()) == 1  # (3)
-        for sums in (third, second, first):  # (4), (5), (6)
+        for sums in roles:  # (4), (5), (6)
             for i, y in enumerate(self.y):
                 self.lp += total(sums[i]) == y
         self.lp += total(q.values()) == 1  # (7)
 
     def _add_pairs(self) -> None:
+        leaving: dict[int, list[Any]] = defaultdict(list)
+        entering: dict[int, list[Any]] = defaultdict(list)
         for i, j in [*combinations(range(EDGE, self.n), 2), *((i, EDGE) for i in range(self.n))]:
-            self.adjacent[i, j].append(self._binary("a", i, j))
+            variable = self._binary("a", i, j)
+            for sums in (self.adjacent[i, j], leaving[i], entering[j]):
+                sums.append(variable)
         for position, kept in [(EDGE, 1), *enumerate(self.y)]:
-            for side in (0, 1):
-                touching = [variables for pair, variables in self.adjacent.items() if pair[side] == position]
-                self.lp += self.pulp.lpSum(variables[0] for variables in touching) == kept
+            self.lp += self.pulp.lpSum(leaving[position]) == kept
+            self.lp += self.pulp.lpSum(entering[position]) == kept
 
     def approach(self, target: int) -> None:
         """Aim at a length instead of a score: a little above it, so that the longer wins a tie."""

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from compressor.batch import Job, Row
 
 CSV_COLUMNS = ("id", "document", "text", "compression", "rate", "score", "optimal", "relaxed", "kept", "note", "error")
-REFUSED = {"tokens": [], "kept": [], "compression": None, "score": None, "optimal": False, "relaxed": []}
+REFUSED = {"tokens": (), "kept": (), "compression": None, "score": None, "optimal": False, "relaxed": ()}
 
 
 class Command(base.Command):

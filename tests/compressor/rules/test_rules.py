@@ -44,6 +44,7 @@ CASES = [
     ("auxiliary", "The man who was held left.", "The man held left.", "The man who held left."),
     ("particle", "They gave up quickly.", "They gave up.", "They gave quickly."),
     ("article", "She bought a red car.", "She bought a car.", "She bought red car."),
+    ("article", "The shop opens next spring.", "The shop opens.", "The shop opens spring."),
     ("correlative", "Come as soon as possible.", "Come soon.", "Come as soon."),
     ("reporting", "Officials said that the road was shut.", "The road was shut.", "That the road was shut."),
     ("reporting", "The road was shut, officials said.", "The road was shut.", "Officials said."),
