@@ -52,7 +52,7 @@ def repeated_measures(ratings: Ratings, unit: str) -> Anova | None:
         p = range_tail(abs(difference) / np.sqrt(error / units), systems, df2)
         tukey.append(Tukey(system=names[second], against=names[first], difference=difference, p=p))
     test = f_test(units * means.var(ddof=1) / error, df1, df2)
-    return Anova(**test, used=units, left_out=len(complete) - units, tukey=tukey)
+    return Anova(**test, used=units, left_out=len(counts) - units, tukey=tukey)
 
 
 def range_tail(q: float, groups: int, freedom: int) -> float:

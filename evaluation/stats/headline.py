@@ -67,7 +67,7 @@ def headline_test(ratings: Ratings, random: Sequence[str] = RANDOM_TERMS, covari
         thresholds=fit.thresholds.tolist(),
         random_sd=deviations,
         log_likelihood=fit.log_likelihood,
-        omnibus=f_test(effects @ np.linalg.solve(covariance, effects) / (df1 * inflation), df1, df2),
+        omnibus=f_test(float(effects @ np.linalg.solve(covariance, effects)) / (df1 * inflation), df1, df2),
         contrasts=_contrasts(names, np.append(0, effects), np.pad(covariance, (1, 0)), inflation, df2),
         separation=model.penalty is not None,
         notes=model.notes + [AT_ZERO.format(term) for term, sd in deviations.items() if sd == 0],

@@ -80,7 +80,7 @@ def _draw_scores(description: Description, figure: Figure, look: Look) -> None:
     axes.axvline(0, color=axes.spines["bottom"].get_edgecolor(), linewidth=0.8)
     axes.xaxis.set_major_formatter(lambda share, _: f"{abs(share):.0f}%")
     axes.locator_params(axis="x", nbins=5 if look.narrow else 8, steps=[1, 2, 5, 10])
-    axes.set_xlabel("← lower scores    higher scores →")
+    axes.set_xlabel("← lower scores  ·  higher scores →")
     columns = min(points, 6) if look.narrow else points
     figure.legend(loc="outside lower center", ncols=columns, handlelength=1, handletextpad=0.4, columnspacing=1)
 

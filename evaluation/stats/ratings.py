@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -29,8 +30,9 @@ class Factor:
         return len(self.names)
 
     def take(self, rows: np.ndarray) -> Self:
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return type(self)(codes, [self.names[code] for code in used])
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self)) > 0
+        return type(self)((np.cumsum(used) - 1)[codes], list(compress(self.names, used)))
 
     def among(self, *names: str) -> np.ndarray:
         return np.isin(self.codes, [code for code, name in enumerate(self.names) if name in names])

@@ -35,7 +35,7 @@ class Population:
             (rater, self.rater, self.rater_system),
             (sentence, self.sentence, self.sentence_system),
         ):
-            levels = codes.max() + 1
+            levels = codes.max(initial=0) + 1
             cells = generator.normal(0, own, (levels, 1)) + generator.normal(0, by_system, (levels, len(effects)))
             latent += cells[codes, system]
         return np.searchsorted(self.thresholds, latent) + 1

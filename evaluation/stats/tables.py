@@ -102,13 +102,16 @@ def _empty_cells(anova: Anova | None, name: str, unit: str) -> str:
 
 def tukey_table(analysis: Analysis) -> Table:
     anovas = {"raters": analysis["anova"]["by_rater"], "sentences": analysis["anova"]["by_sentence"]}
-    header, rows = ["Pair"], dict[str, list[str]]()
+    header, order = ["Pair"], ranked(analysis)
+    rows: dict[tuple[str, str], list[str]] = {}
     for unit, anova in anovas.items():
         if anova:
             header += [f"By {unit}", "p"]
             for pair in anova["tukey"]:
-                label = f"{pair['system']} over {pair['against']}"
-                rows.setdefault(label, [label]).extend([f"{pair['difference']:+.2f}", p_value(pair["p"])])
+                higher, lower = sorted((pair["system"], pair["against"]), key=order.index)
+                difference = pair["difference"] if higher == pair["system"] else -pair["difference"]
+                row = rows.setdefault((higher, lower), [f"{higher} over {lower}"])
+                row += [f"{difference:z.2f}", p_value(pair["p"])]
     return Table("Tukey comparisons", header, list(rows.values()), "Differences are between mean scores.")
 
 

@@ -47,13 +47,12 @@ def finding(analysis: Analysis) -> str:
         return f"No verdict. {analysis['problem']}"
     covariates = analysis["settings"]["covariates"]
     opening = f"Allowing for {join(covariates)}, the" if covariates else "The"
-    test = f_result(model["omnibus"])
+    test = f"Ordinal mixed model: {f_result(model['omnibus'])}."
     if model["omnibus"]["p"] >= ALPHA:
         return (
-            f"{opening} ratings show no reliable difference between the systems ({test}). "
-            "That does not show that they are equal."
+            f"{opening} ratings show no reliable difference between the systems, which does not make them equal. {test}"
         )
-    return f"{opening} systems differ ({test}): {_ranking(analysis, model)}."
+    return f"{opening} systems differ: {_ranking(analysis, model)}. {test}"
 
 
 def _ranking(analysis: Analysis, model: Headline) -> str:
@@ -61,17 +60,16 @@ def _ranking(analysis: Analysis, model: Headline) -> str:
     best, *others = sorted(effects, key=lambda name: -effects[name])
     reliable = [{pair["system"], pair["against"]} for pair in model["contrasts"] if pair["p_holm"] < ALPHA]
     if not reliable:
-        return "but no single pair differs reliably after correcting for the number of comparisons"
-    # Raw means would contradict a ranking that allows for a covariate.
-    label = {
-        name: name if model["covariates"] else f"{name} ({summary['mean']:.2f})"
-        for name, summary in analysis["systems"].items()
-    }
+        return "more ratings are needed to say which, since no single pair differs reliably"
+    means = {name: summary["mean"] for name, summary in analysis["systems"].items()}
+    # Raw means can contradict a ranking that allows for covariates, or for who rated what.
+    agree = means[best] == max(means.values()) and not model["covariates"]
+    label = {name: f"{name} ({mean:.2f})" if agree else name for name, mean in means.items()}
     below = [label[name] for name in others if {best, name} in reliable]
     level = [label[name] for name in others if {best, name} not in reliable]
     parts = [f"reliably above {_some(below, 'and')}"] if below else []
     parts += [f"not reliably above {_some(level, 'or')}"] if level else []
-    return f"{label[best]} is rated highest, {', but '.join(parts)}"
+    return f"{label[best]} {'is rated highest' if agree else 'ranks first in the model'}, {', but '.join(parts)}"
 
 
 def _some(labels: list[str], last: str) -> str:

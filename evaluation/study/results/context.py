@@ -75,12 +75,13 @@ def _sentences(request: SignedInRequest, study: Study, description: Description,
     labels, means = sentence_means(selected, systems)
     page = paginate(request, range(len(labels)))
     items = {item.label: item for item in study.items.filter(label__in=[labels[row] for row in page])}
+    shown = dict(study.stimuli.filter(item__in=items.values()).values_list("item__label", "original"))
     top = len(description["scale"])
 
     def cell(mean: float | None) -> Cell | None:
         return None if mean is None else Cell(mean, round((mean - 1) / (top - 1) * (SHADES - 1)))
 
-    rows = [(items[labels[row]], [cell(mean) for mean in means[row].tolist()]) for row in page]
+    rows = [(items[labels[row]], shown[labels[row]], [cell(mean) for mean in means[row].tolist()]) for row in page]
     return {"systems": systems, "page": page, "sentences": rows}
 
 

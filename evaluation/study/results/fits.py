@@ -8,8 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.urls import reverse
 
-from evaluation.projects.jobs import Task, start_job
-from evaluation.projects.models import Job, User
+from evaluation.projects.jobs import Task, run_job, start_job
+from evaluation.projects.models import User
 from evaluation.stats.analysis import FORMAT_VERSION, Analysis, analyse_criteria
 from evaluation.stats.settings import Settings
 
@@ -31,7 +31,7 @@ def analyses_of(fit: Fit) -> dict[str, Analysis]:
     return {analysis["settings"]["criterion"]: analysis for analysis in json.loads(fit.analyses or "[]")}
 
 
-def ensure_fit(study: Study, settings: Settings, stamp: str, user: User, *, retry: bool = False) -> Fit:
+def ensure_fit(study: Study, settings: Settings, stamp: str, user: User | None, *, retry: bool = False) -> Fit:
     """The stored fit, with a job under way if it is out of date. A job that failed is repeated only on `retry`."""
 
     def is_settled(fit: Fit) -> bool:
@@ -43,14 +43,21 @@ def ensure_fit(study: Study, settings: Settings, stamp: str, user: User, *, retr
         # Two researchers who open the page together start one job.
         fit, _ = Fit.objects.select_for_update().get_or_create(study=study, key=_key(settings))
         if not is_settled(fit):
-            # A live study would otherwise bury the project's other jobs.
-            Job.objects.filter(pk=fit.job_id).delete()
+            if fit.job:
+                # A live study would otherwise bury the project's other jobs.
+                fit.job.delete()
             choices = asdict(replace(settings, criterion=""))
             title = f"Analyse “{study}”"
             fit.job = start_job(study.project, run_fit, title=title, user=user, fit_id=fit.pk, choices=choices)
             fit.job_stamp = stamp
             fit.save(update_fields=["job", "job_stamp"])
     return fit
+
+
+def fit_now(study: Study) -> None:
+    """Make the default analysis in the foreground, so that the results page opens with its finding."""
+    if job := ensure_fit(study, Settings(), data_stamp(study), None).job:
+        run_job(job)
 
 
 def run_fit(task: Task, fit_id: int, choices: dict[str, Any]) -> str | None:

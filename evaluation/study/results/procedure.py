@@ -1,6 +1,7 @@
 """How a study's ratings were collected, in the words of a methods section. Every clause comes from its settings."""
 
 from collections import Counter
+from typing import Any
 
 from evaluation.stats.wording import count, join
 
@@ -17,8 +18,15 @@ def _materials(study: Study) -> str:
     sources = join(
         f"{number} from {name}" if len(corpora) > 1 else f"all from {name}" for name, number in corpora.items()
     )
-    chosen = f"drawn at random with seed {study.sampling.get('seed', study.seed)}" if study.sampling else "chosen by us"
-    return f"The study used {count(corpora.total(), 'sentence')} ({sources}), {chosen}."
+    return f"The study used {count(corpora.total(), 'sentence')} ({sources}), {_choice(study.sampling)}."
+
+
+def _choice(sampling: dict[str, Any]) -> str:
+    if not sampling:
+        return "chosen by us"
+    shortest, longest = sampling["min_tokens"], sampling["max_tokens"]
+    lengths = f"{shortest} to {longest}" if longest else f"at least {shortest}"
+    return f"drawn at random (seed {sampling['seed']}) from those of {lengths} tokens"
 
 
 def _lists(study: Study) -> str:

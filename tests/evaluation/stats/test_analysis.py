@@ -15,10 +15,19 @@ def test_the_finding_names_the_best_system_and_what_it_does_not_beat():
     study = small_study({"gold": 3, "near": 2.9, "poor": -1}, raters=18, sentences=18)
     finding = wording.finding(analyse(study, Settings()))
     assert re.fullmatch(
-        r"The systems differ \(F\(2, 34\) = [\d.]+, p < 0.001\): (gold|near) \([\d.]+\) is rated highest, "
-        r"reliably above poor \([\d.]+\), but not reliably above (gold|near) \([\d.]+\)\.",
+        r"The systems differ: (gold|near) \([\d.]+\) is rated highest, reliably above poor \([\d.]+\), but not "
+        r"reliably above (gold|near) \([\d.]+\)\. Ordinal mixed model: F\(2, 34\) = [\d.]+, p < 0.001\.",
         finding,
     )
+
+
+def test_a_mean_that_lenient_raters_raised_is_not_called_the_highest():
+    study = small_study({"better": 1.5, "worse": 0}, raters=20, sentences=30)
+    lenient = study["rater"].codes < 10
+    mostly_seen = (lenient == study["system"].among("worse")) | (study["sentence"].codes < 6)
+    analysis = analyse(replace(study, scores=study.scores + 3 * lenient).take(mostly_seen), Settings())
+    assert analysis["systems"]["worse"]["mean"] > analysis["systems"]["better"]["mean"]
+    assert "better ranks first in the model, reliably above worse." in wording.finding(analysis)
 
 
 def test_equal_systems_get_no_winner():

@@ -35,6 +35,14 @@ def test_the_report_leads_with_the_finding():
     assert "random rater,sentence |" in report
 
 
+def test_an_export_with_nobody_finished_says_how_to_see_their_scores(tmp_path):
+    table = tmp_path / "ratings.csv"
+    table.write_text("rater,status,sentence,system,score\nr001,active,1,gold,4\n")
+    with pytest.raises(CommandError, match="--raters all"):
+        analyse(table)
+    assert analyse(table, "--raters=all").startswith("No verdict.")
+
+
 def test_each_criterion_has_its_own_results_and_folder(tmp_path):
     table = tmp_path / "table.tsv"
     table.write_text("who\twhat\tby\tmark\tscale\nr\t1\ta\tgood\tgrammar\nr\t1\ta\tbad\tmeaning\n")

@@ -61,6 +61,8 @@ class Command(base.Command):
         headings = {role: options[role] for role in COLUMN_OPTIONS if options[role]}
         layout = Layout(headings, _items(options["levels"]), options["missing"])
         ratings, settings = read_ratings(options["file"], _settings(options), layout, read_options(options))
+        if settings.raters == "finished" and "complete" not in ratings.names("status"):
+            raise TerselyError("Every rater is unfinished or excluded. To analyse them anyway, add --raters all.")
         analyses = analyse_criteria(ratings, settings)
         if options["bundle"]:
             from evaluation.stats.paper import paper_archive
