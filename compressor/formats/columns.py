@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -89,6 +89,15 @@ def find_roles(columns: tuple[str, ...], options: ReadOptions) -> Roles:
         pick(others, NAMES["split"], options.split_column),
         {name: column for name in own if (column := pick(others, [name]))},
     )
+
+
+def avoid_id_as_text(sample: list[Item], columns: list[str], options: ReadOptions) -> ReadOptions:
+    """Beside "original", a column "sentence" that has no spaces in it numbers the sentences."""
+    named = [column for name in NAMES["text"] if (column := pick(columns, [name]))]
+    wordy = [column for column in named if any(" " in as_text(item.cells.get(column)) for item in sample)]
+    if options.text_column or not wordy or wordy[0] == named[0] or column_key(named[0]) != "sentence":
+        return options
+    return replace(options, text_column=wordy[0])
 
 
 def columns_by_content(sample: list[Item], columns: list[str]) -> tuple[str, tuple[str, ...]]:

@@ -44,7 +44,7 @@ def split_rows(lines: Iterable[tuple[int, str | None]], separator: str, quoted: 
 def _quoted_row(
     first: str, separator: str, source: Iterator[tuple[int, str | None]], again: deque[tuple[int, str | None]]
 ) -> list[str] | None:
-    taken = []
+    taken: list[tuple[int, str | None]] = []
 
     def feed() -> Iterator[str]:
         yield first + "\n"

@@ -26,8 +26,10 @@ class Item(NamedTuple):
 def json_format(sample: list[str]) -> str:
     """Whether these first lines are "json", "jsonl" or neither."""
     lines = [line.strip() for line in sample[:100] if not _BETWEEN.fullmatch(line)]
-    if not re.match(r'\{\s*["}]|\{$|\[\s*[{\[\]]|\[\s*"|\[$', " ".join(lines[:2])):
+    if not re.match(r'\{\s*["}]|\{$|\[\s*[{\[\]]|\[\s*"(?:[^"\\]|\\.)*"\s*[,\]]|\[$', " ".join(lines[:2])):
         return ""
+    if len(lines[0]) > 1000 and re.fullmatch(r"\{[^\[{]*", lines[0][:1000]):
+        return "jsonl"  # One flat object, perhaps longer than the sample.
     whole = [line.startswith("{") and line.endswith("}") for line in lines]
     return "jsonl" if lines[0].startswith("{") and (whole[0] or (len(whole) > 1 and all(whole[1:3]))) else "json"
 
@@ -133,6 +135,8 @@ def _unwrapped(value: dict[str, Any]) -> list[dict[str, Any]]:
     """The rows of an object, which is usually one row itself."""
     if isinstance(graph := value.get("graph"), dict) and "sentence" in graph:
         return [_from_google(value)]
+    if isinstance(pair := value.get("set"), list) and len(pair) == 2:  # A common repackaging of Google's corpus.
+        return [{"text": pair[0], "compression": pair[1]}]
     if any(isinstance(value.get(key), str) for key in ("text", "sentence", "original", "compression")):
         return [value]
     if "columns" in value and isinstance(rows := value.get("data"), list) and rows and isinstance(rows[0], list):

@@ -140,8 +140,7 @@ def find_format(file: Input, options: ReadOptions, known: Known) -> str:
     if not lines:
         return "lines"
     if format := json_format(lines):
-        # A first line that is longer than the sample hides whether each line is whole.
-        return "jsonl" if len(lines) == 1 and _SUFFIXES.get(file.suffix) == "jsonl" and lines[0][0] == "{" else format
+        return format
     if lines[0].lstrip().startswith("<") and any(tagged.OPENING.search(line) for line in lines):
         return "clarke"
     rows = [line for line in lines if not line.startswith("#")][:5]
@@ -174,6 +173,7 @@ def _from_table(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator
     sample, items = table_items(file, options, guesses, lambda cell: columns.is_known(cell) or cell in told)
     names = guesses.columns
     columns.check_named_columns(names, options, file.name)
+    options = columns.avoid_id_as_text(sample, names, options)
     roles = columns.find_roles(tuple(names), options)
     if not roles.text and "tokens" not in roles.own:
         text, compressions = columns.columns_by_content(sample, names)
@@ -204,7 +204,8 @@ def _from_objects(file: Input, options: ReadOptions, guesses: Guesses) -> Iterat
             raise TerselyError(f"{file.name}, line {opening[0].line}: {opening[0].error}")
         return iter(())
     guesses.columns = list(opening[-1].cells)
-    _note_roles(roles, guesses)
+    options = columns.avoid_id_as_text(opening, guesses.columns, options)
+    _note_roles(columns.find_roles(tuple(guesses.columns), options), guesses)
     records = (
         columns.make_record(item, columns.find_roles(tuple(item.cells), options)) for item in chain(opening, items)
     )

@@ -177,7 +177,7 @@ def join_annotators(records: Iterable[Record]) -> Iterator[Record]:
     """Make one record of neighbouring rows that give the same sentence with different answers."""
     held: Record | None = None
     for record in records:
-        if held and not record.error and _continues(held, record):
+        if held and not (held.error or record.error) and _continues(held, record):
             held.gold += record.gold
             continue
         if held:

@@ -18,6 +18,7 @@ from compressor.formats.sources import Input, Source, open_input
 from compressor.formats.workbook import open_sheets, sheet_rows
 
 SAMPLE_ROWS = 60
+MAX_COLUMNS = 2000
 ONE_COLUMN = "\0"
 
 Known = Callable[[str], bool]
@@ -99,7 +100,10 @@ def table_items(file: Input, options: ReadOptions, guesses: Guesses, known: Know
     else:
         header = next((row for row in sample if row.line == options.header_line), None)
         if options.header_line and not header:
-            raise TerselyError(f"{file.name} has no header on line {options.header_line}: that line is empty.")
+            raise TerselyError(
+                f"{file.name} has no header on line {options.header_line}: that line is empty, "
+                f"or not among the first {SAMPLE_ROWS} rows."
+            )
     guesses.header_line = header.line if header else 0
     names = header.values if header else []
     below = [row for row in sample if row.line > guesses.header_line]
@@ -109,8 +113,10 @@ def table_items(file: Input, options: ReadOptions, guesses: Guesses, known: Know
             names, width = ["", *names], width + 1  # R's write.table gives its row names no heading.
     else:
         width = max(len(row.values) for row in sample)
-    while width > 1 and not any(cell for row in sample for cell in row.values[width - 1 : width]):
-        width -= 1  # Spreadsheets leave separators at the ends of lines.
+    # Spreadsheets leave separators at the ends of lines.
+    width = min(width, max(place for row in sample for place, value in enumerate(row.values, 1) if value))
+    if width > MAX_COLUMNS:
+        raise TerselyError(f"{file.name} has {width:,} columns; the limit is {MAX_COLUMNS:,}.")
     guesses.columns = _distinct((names + [""] * width)[:width])
     return list(_named(below, guesses, names)), _named(rows, guesses, names)
 
@@ -160,10 +166,17 @@ def find_separator(lines: list[str], known: Known) -> str:
         header = find_header(rows, known)
         hits = _hits(header, known) if header else 0
         several = len(header.values) > 1 if header and hits else width > 1
+        if header is None and all(_is_prose(line, separator) for line in lines[:SAMPLE_ROWS]):
+            several = False
         regular = count / len(rows) if several else 0.5 * (separator == ONE_COLUMN)
         return hits, hits > 0 and several, round(regular, 1), separator == "\t", width
 
     return max([*SEPARATORS, ONE_COLUMN], key=merit)
+
+
+def _is_prose(line: str, separator: str) -> bool:
+    """A comma or a semicolon with a space after it is punctuation, in a file that has no header to say otherwise."""
+    return separator in ",;" and not line.startswith('"') and line.count(separator) == line.count(separator + " ")
 
 
 def find_header(rows: list[Cells], known: Known) -> Cells | None:
@@ -194,12 +207,12 @@ def _most_hits(rows: list[Cells], known: Known) -> int:
 
 def _distinct(names: list[str]) -> list[str]:
     columns: dict[str, None] = {}
+    copies: Counter[str] = Counter()
     for number, name in enumerate(names, 1):
         column = base = clean(name) or f"column {number}"
-        copy = 1
         while column in columns:
-            copy += 1
-            column = f"{base} {copy}"
+            copies[base] += 1
+            column = f"{base} {copies[base] + 1}"
         columns[column] = None
     return list(columns)
 

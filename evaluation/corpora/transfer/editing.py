@@ -1,6 +1,6 @@
 """Splitting, merging and excluding sentences. Nothing is deleted: an old sentence stays, with all work on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from django.db import transaction
@@ -55,7 +55,7 @@ def _locked(sentence: Sentence) -> Sentence:
     raise TerselyError("That sentence has been split or merged meanwhile, so nothing was changed.")
 
 
-def _replace(old: list[Sentence], parts: dict[str, Sequence[Token]]) -> list[Sentence]:
+def _replace(old: list[Sentence], parts: Mapping[str, Sequence[Token]]) -> list[Sentence]:
     document = old[0].document
     earlier = list(document.sentences.filter(replaced=True).order_by("-pk"))
     order = list(document.sentences.current().only("position"))

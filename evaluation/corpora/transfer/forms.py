@@ -40,7 +40,7 @@ class LooseChoices(forms.MultipleChoiceField):
 
 
 class UploadForm(forms.Form):
-    files = FilesField(required=False, label="File", help_text="Several files, or a zip, make one corpus.")
+    file = FilesField(required=False, label="File", help_text="Several files, or a zip, make one corpus.")
     targets = FilesField(
         required=False,
         label="Compressions",
@@ -49,18 +49,18 @@ class UploadForm(forms.Form):
     text = forms.CharField(required=False, widget=forms.Textarea({"rows": 6, "dir": "auto"}), strip=False)
 
     def clean(self) -> None:
-        files, text = self.cleaned_data.get("files"), self.cleaned_data.get("text", "")
+        files, text = self.cleaned_data.get("file"), self.cleaned_data.get("text", "")
         if not self.errors and bool(files) == bool(text.strip()):
             raise forms.ValidationError("Choose a file or paste some text" + (", not both." if files else "."))
-        self.cleaned_data["files"] = files or [ContentFile(text.encode(), "pasted text.txt")]
+        self.cleaned_data["file"] = files or [ContentFile(text.encode(), "pasted text.txt")]
 
 
 class OutputUploadForm(UploadForm):
     targets = None  # type: ignore[assignment]
-    files = forms.FileField(required=False, label="File")  # type: ignore[assignment]
+    file = forms.FileField(required=False, label="File")  # type: ignore[assignment]
 
-    def clean_files(self) -> list[Any]:
-        return [file] if (file := self.cleaned_data["files"]) else []
+    def clean_file(self) -> list[Any]:
+        return [file] if (file := self.cleaned_data["file"]) else []
 
 
 def _select(label: str) -> forms.CharField:

@@ -11,7 +11,7 @@ from typing import Any
 from compressor import formats
 from compressor.errors import TerselyError
 from compressor.formats import ReadOptions, Record, align, fit_tokens, is_spelt_by, split_running
-from compressor.formats.records import FINISHED
+from compressor.formats.records import FINISHED, join_annotators
 from compressor.limits import check_characters, check_tokens
 from compressor.parsing import split_sentences, tokenise
 from compressor.printing import source_text
@@ -82,7 +82,7 @@ def settle(records: Iterable[Record], settings: ImportSettings) -> tuple[Iterato
 def prepare(records: Iterable[Record], settings: ImportSettings) -> Iterator[Prepared]:
     split = partial(split_sentences, pretokenized=bool(settings.pretokenized), language=settings.language)
     lines: dict[str, int] = {}
-    for record in split_running(records, split):
+    for record in split_running(join_annotators(records), split):
         try:
             _check(record, lines)
             yield _prepare(record, settings)

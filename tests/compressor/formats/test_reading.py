@@ -58,6 +58,8 @@ SAME = {
     "a sep line": f"sep=|\nSource Sentence|Summary\n{ONE}|{SHORT_ONE}\n{TWO}|{SHORT_TWO}\n",
     "a repeated header": f"source\ttarget\n{ONE}\t{SHORT_ONE}\nsource\ttarget\n{TWO}\t{SHORT_TWO}\n",
     "no header": f"{ONE}\t{SHORT_ONE}\n{TWO}\t{SHORT_TWO}\n",
+    "numbered sentences": f"sentence\toriginal\tgold\n1\t{ONE}\t{SHORT_ONE}\n2\t{TWO}\t{SHORT_TWO}\n",
+    "sets": "\n".join(json.dumps({"set": pair}) for pair in PAIRS),
     "unknown names": f"Kurz\tSatz\n{SHORT_ONE}\t{ONE}\n{SHORT_TWO}\t{TWO}\n",
     "a list as pandas writes it": f"text\tcompressions\n{ONE}\t{[SHORT_ONE]}\n{TWO}\t{[SHORT_TWO]}\n",
     "Excel": workbook(Notes=[["Made in May"], ["by us"]], Data=[["My corpus"], [], ["Sentence", "Gold"], *PAIRS]),
@@ -98,6 +100,7 @@ def test_a_file_gives_the_same_records_however_it_was_saved(data):
         (zipped({"a.txt": ONE})[:-30], "a.zip", "damaged"),
         (gzip.compress(CSV.encode())[:-12], "a.gz", "cut short"),
         ("Привет, это проверка.".encode("cp1251"), "a.txt", "name its encoding"),
+        (b"c," * 3000 + b"text\n", "a.csv", "3,001 columns"),
         (b"n,score\n1,2\n", "a.csv", "no column called text.*n, score"),
         (b'[\n{"text": "One."},\n{"text" "Two."}]', "a.json", "line 3: not valid JSON"),
         (b'[{"text": "One."}', "a.json", "cut short"),
@@ -139,6 +142,13 @@ def test_each_guess_can_be_corrected():
     told = {"encoding": "koi8-r", "separator": ":", "header_line": 2, "text_column": "b", "id_column": "a"}
     [record] = read(data, **told, compression_columns=("c",))
     assert (record.id, record.text, record.compressions) == ("ключ", "Дождь шёл.", ["Дождь."])
+
+
+def test_commas_in_a_lone_column_of_sentences_separate_nothing():
+    assert pairs(read("Well, it rained all day.\nWe left, wet to the skin.\n", "a.csv")) == [
+        ("Well, it rained all day.",),
+        ("We left, wet to the skin.",),
+    ]
 
 
 def test_quotes_in_an_unquoted_tsv_belong_to_the_sentence():

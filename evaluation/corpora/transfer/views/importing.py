@@ -42,7 +42,7 @@ def _upload(
     form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
     if form.is_valid():
         try:
-            upload = store_upload(project, form.cleaned_data["files"], form.cleaned_data.get("targets", ()), corpus)
+            upload = store_upload(project, form.cleaned_data["file"], form.cleaned_data.get("targets", ()), corpus)
             return redirect("corpora:preview", project.slug, upload.pk)
         except TerselyError as error:
             form.add_error(None, str(error))

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from compressor.errors import TerselyError
 from compressor.formats import Record, read_records, read_table
+from compressor.formats.records import clean
 from evaluation.corpora.models import Corpus, Gold, Output, Run, Sentence
 from evaluation.corpora.transfer.corpus_import import import_records, start_import
 from evaluation.corpora.transfer.preparing import ImportSettings
@@ -31,7 +32,7 @@ MANY = "".join(f"This is sentence {number}.\n" for number in range(2600))
 def upload(researcher_client, project):
     def upload(text, name="news.csv", page=None, **fields):
         page = page or reverse("corpora:import", args=[project.slug])
-        return researcher_client.post(page, {"files": SimpleUploadedFile(name, text.encode()), **fields}).url
+        return researcher_client.post(page, {"file": SimpleUploadedFile(name, text.encode()), **fields}).url
 
     return upload
 
@@ -118,6 +119,14 @@ def test_a_bad_row_at_the_end_leaves_nothing(project):
 def test_a_repeated_id_is_refused(project):
     with pytest.raises(TerselyError, match="line 3: The id '1' was on line 2 too"):
         run_job(start(project, "id,text\n1,One.\n1,Two.\n"))
+
+
+def test_neighbouring_rows_of_one_sentence_give_it_several_compressions(project):
+    run_job(start(project, "id,text,gold\n1,It rained today.,It rained.\n1,It rained today.,Rained today.\n"))
+    assert list(Sentence.objects.get().golds.order_by("pk").values_list("source__name", "kept")) == [
+        ("annotator 1", [0, 1, 3]),
+        ("annotator 2", [1, 2, 3]),
+    ]
 
 
 def half_way(action):
@@ -220,7 +229,9 @@ def test_all_the_public_corpora_import(project, shared_data):
     for file in sorted((shared_data / "corpora").iterdir()):
         corpus = import_records(project, file.stem, read_records(file), pretokenized=None)
         rows = [json.loads(line) for line in file.read_bytes().splitlines()]
-        assert list(corpus.sentences.in_use().values_list("key", "text")) == [(row["id"], row["text"]) for row in rows]
+        assert list(corpus.sentences.in_use().values_list("key", "text")) == [
+            (row["id"], clean(row["text"])) for row in rows
+        ]
         assert corpus.gold_sources.count() == (3 if "broadcast" in file.name else 1)
         assert corpus.pretokenized == (file.stem not in ("google.train", "google.dev"))
         assert set(corpus.documents.values_list("split", flat=True)) == {file.stem.split(".")[1]}
