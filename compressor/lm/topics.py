@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from compressor.errors import TerselyError
@@ -29,8 +30,11 @@ class TopicCounts:
         return max(0.0, math.log10(self.total / self.count(token)))
 
     def to_json(self) -> str:
-        stored = {"format": FORMAT, "version": VERSION, "total": self.total, "counts": self.counts}
-        return json.dumps(stored, ensure_ascii=False, separators=(",", ":")) + "\n"
+        # Words are grouped by their count, which loads several times faster than an entry for each.
+        ranked = sorted(self.counts, key=lambda word: (-self.counts[word], word))
+        words = {count: " ".join(group) for count, group in groupby(ranked, self.counts.get)}
+        stored = {"format": FORMAT, "version": VERSION, "total": self.total, "words": words}
+        return json.dumps(stored, ensure_ascii=False, indent=1) + "\n"
 
 
 def load_topics(path: str | Path | None = None) -> TopicCounts:
@@ -51,7 +55,16 @@ def _load_once(path: Path, modified: int) -> TopicCounts:
         raise TerselyError(f"{path} is not a file of topic counts. `tersely train-lm` writes one.")
     if stored.get("version") != VERSION:
         raise TerselyError(f"{path} has format version {stored.get('version')}; this Tersely reads version {VERSION}.")
-    counts, total = stored.get("counts"), stored.get("total")
-    if not isinstance(counts, dict) or not all(type(count) is int and count > 0 for count in (total, *counts.values())):
-        raise TerselyError(f"{path} is damaged: its counts must be whole numbers above zero.")
-    return TopicCounts(counts, stored["total"])
+    counts: dict[str, int] = {}
+    try:
+        for count, words in stored["words"].items():
+            counts.update(dict.fromkeys(words.split(), _above_zero(count)))
+        return TopicCounts(counts, _above_zero(stored["total"]))
+    except (KeyError, AttributeError, TypeError, ValueError, OverflowError) as error:
+        raise TerselyError(f"{path} is damaged: it needs a total, and words under counts above zero.") from error
+
+
+def _above_zero(count: str | int) -> int:
+    if int(count) < 1:
+        raise ValueError(count)
+    return int(count)

@@ -122,7 +122,7 @@ def test_a_missing_file_is_named(tmp_path, load):
     [
         ([1], "not a file of topic counts"),
         ({"format": "tersely-topics", "version": 9}, "version 9"),
-        ({"format": "tersely-topics", "version": 1, "total": 5, "counts": {"a": 0}}, "damaged"),
+        ({"format": "tersely-topics", "version": 1, "total": 5, "words": {"0": "a"}}, "damaged"),
     ],
 )
 def test_bad_topic_counts_are_refused(tmp_path, stored, cause):
