@@ -87,4 +87,5 @@ def _calibrate(tree: DecisionTree, examples: Sequence[Pair]) -> float:
         gap = fmean(len(tree.compress(sentence)) / len(sentence) for sentence, _ in sample) - target
         gaps[tree.drop_weight] = abs(gap)
         low, high = (tree.drop_weight, high) if gap > 0 else (low, tree.drop_weight)
-    return round(min(gaps, key=gaps.__getitem__), 3)
+    best = min(gaps, key=gaps.__getitem__)
+    return round(best, 3)

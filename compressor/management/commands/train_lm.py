@@ -1,10 +1,9 @@
 import gzip
-import io
 import tempfile
 from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from compressor.errors import TerselyError
 from compressor.formats import add_read_arguments, read_options, write_chunks
@@ -47,7 +46,8 @@ class Command(base.Command):
         from compressor.lm.training import read_sentences, train
         from compressor.parsing import get_parser, install_parser
 
-        settings = Settings(options["smoothing"], options["vocabulary"], *options["prune"], options["unknown"])
+        bigrams, trigrams = options["prune"]
+        settings = Settings(options["smoothing"], options["vocabulary"], bigrams, trigrams, options["unknown"])
         model: Path = options["output"]
         name = model.name.removesuffix(".gz").removesuffix(".arpa")
         topics: Path = options["topics"] or model.parent / f"{name}.topics.json"
@@ -58,9 +58,7 @@ class Command(base.Command):
             parser = get_parser(options["parser"])
         # An earlier model of the same name stays as it is until the new one is whole.
         with tempfile.NamedTemporaryFile(dir=model.parent, prefix=f".{model.name}.") as draft:
-            with (partial(gzip.open, compresslevel=4) if model.suffix == ".gz" else io.open)(
-                draft.name, "wt", encoding="utf-8"
-            ) as arpa:
+            with open_text(Path(draft.name), packed=model.suffix == ".gz") as arpa:
                 trained = train(read_sentences(options["text"], read_options(options)), arpa, settings, parser)
             write_chunks(iter(partial(draft.read, 1 << 20), b""), model)
         self.stdout.write(f"Read {trained.tokens:,} tokens in {trained.sentences:,} sentences.")
@@ -68,6 +66,10 @@ class Command(base.Command):
         if trained.topics:
             write_chunks([trained.topics.to_json().encode()], topics)
             self.stdout.write(f"Wrote {topics}: the counts of {len(trained.topics.counts):,} words.")
+
+
+def open_text(path: Path, packed: bool) -> IO[str]:
+    return gzip.open(path, "wt", compresslevel=4, encoding="utf-8") if packed else path.open("w", encoding="utf-8")
 
 
 def check_paths(texts: list[str], model: Path, topics: Path) -> None:

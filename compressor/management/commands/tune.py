@@ -1,4 +1,5 @@
 import json
+import warnings
 from argparse import ArgumentParser
 from dataclasses import asdict
 from statistics import fmean
@@ -41,7 +42,9 @@ class Command(base.Command):
         items = read_gold(options["gold"], read_options(options)).items
         install_parser(options["parser"], self.stderr.write)
         settings = {name: options[name] for name in ("seed", "match_gold", "careful", "lm", "topics", "parser")}
-        examples = prepare(items, None if options["all"] else options["sentences"], **settings)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: self.stderr.write(f"Warning: {message}")
+            examples = prepare(items, None if options["all"] else options["sentences"], **settings)
         with tqdm(desc="Tuning", unit=" weights", disable=None) as bar:
             tuned = tune(examples, bar.update)
         shipped, gold_rate = try_weight(examples, SIGNIFICANCE_WEIGHT), fmean(each.gold_rate for each in examples)
