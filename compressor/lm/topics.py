@@ -30,7 +30,7 @@ class TopicCounts:
         return max(0.0, math.log10(self.total / self.count(token)))
 
     def to_json(self) -> str:
-        # Words are grouped by their count, which loads several times faster than an entry for each.
+        # Words are grouped by their count, which loads in about half the time of an entry for each.
         ranked = sorted(self.counts, key=lambda word: (-self.counts[word], word))
         words = {count: " ".join(group) for count, group in groupby(ranked, self.counts.get)}
         stored = {"format": FORMAT, "version": VERSION, "total": self.total, "words": words}
