@@ -20,3 +20,8 @@ def find_own_part(request: SignedInRequest, project: Project, corpus_id: int) ->
     if not annotator.active:
         raise PermissionDenied("You are no longer in this annotation job. What you saved before is kept.")
     return annotator
+
+
+def number_in_query(request: SignedInRequest, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 19 else None

@@ -1,6 +1,7 @@
 """Store an answer as a new revision. A save is safe to repeat, and overwrites nothing that its sender has not seen."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F
@@ -25,6 +26,12 @@ class Save:
     seconds: float | None = None  # All the time spent on the sentence so far.
     guidelines_version: int | None = None
     suggested_by: str = ""
+
+
+class Saved(NamedTuple):
+    revision: int  # The one that holds the save. The gold may have a later one.
+    gold: Gold
+    is_wanted: bool  # False if the sentence has been replaced, excluded or given to somebody else.
 
 
 class ConflictError(TerselyError):
@@ -52,23 +59,24 @@ def checked(save: Save, sentence: Sentence) -> Save:
 
 
 @transaction.atomic
-def save_answer(annotator: Annotator, sentence: Sentence, save: Save) -> tuple[int, Gold]:
-    """Store an annotator's answer and count it. Return the revision that holds it, and the answer as it now stands."""
+def save_answer(annotator: Annotator, sentence: Sentence, save: Save) -> Saved:
+    """Store an annotator's answer, and count it towards their progress."""
     save = checked(save, sentence)
+    # The sentence, then the annotator: a split takes them in this order too, and may have come since the request began.
+    in_use = Sentence.objects.in_use().filter(pk=sentence.pk).select_for_update(no_key=True).exists()
     hold(Annotator.objects.filter(pk=annotator.pk))
     assignment = annotator.assignments.get(document=sentence.document_id)
     gold = find_gold(annotator.source_id, sentence)
+    is_wanted = in_use and not assignment.withdrawn
     if (number := _already_stored(gold, save)) is not None:
-        return number, gold
+        return Saved(number, gold, is_wanted)
     was_answered = gold.status in ANSWERED
     gold.calibration = annotator.job.is_calibration(assignment.position)
     current = annotator.job.guidelines_version
     write(gold, replace(save, guidelines_version=min(save.guidelines_version or current, current)), annotator.user)
-    # Read again under the lock: a researcher may have split or excluded the sentence since the request began.
-    in_use = Sentence.objects.in_use().filter(pk=sentence.pk).exists()
     _count(assignment, ((gold.status in ANSWERED) - was_answered) * in_use)
     Annotator.objects.filter(pk=annotator.pk).update(last_sentence=sentence)
-    return gold.revision, gold
+    return Saved(gold.revision, gold, is_wanted)
 
 
 def _count(assignment: Assignment, change: int) -> None:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
-from compressor.printing import print_plan, print_source
-from evaluation.corpora.display import display_text, strike
+from compressor.printing import print_kept, print_plan, print_source
+from evaluation.corpora.display import strike
 from evaluation.corpora.models import Gold, GoldSource, Sentence
 
 from .agreement import Figures, Versions, figures
@@ -36,7 +36,10 @@ class Answer(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "" if self.gold.status == Gold.Status.SKIPPED else display_text(self.sentence, self.gold)
+        """As the editor's preview would print it, so that imported and new versions read alike."""
+        if self.gold.kept is None:
+            return self.gold.text
+        return print_kept(self.sentence.tokens, self.gold.kept, articles=self.sentence.corpus.is_english)
 
     @property
     def struck(self) -> SafeString | str:

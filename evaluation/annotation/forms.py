@@ -76,7 +76,7 @@ class AddForm(forms.Form):
 
 
 class InviteForm(forms.Form):
-    places = forms.IntegerField(label="People who may use the link", min_value=1, max_value=100, initial=3)
+    places = forms.IntegerField(label="How many people", min_value=1, max_value=100, initial=3)
 
 
 class ReassignForm(forms.Form):

@@ -42,7 +42,7 @@ def work_payloads(annotator: Annotator, sentences: Sequence[Sentence]) -> list[d
             if output.kept:
                 state[output.sentence_id] = {"suggestion": output.kept, "suggested_by": job.suggestion.name}
     for gold in Gold.objects.filter(source=annotator.source_id, sentence__in=ids):
-        state[gold.sentence_id] = gold_payload(gold)
+        state[gold.sentence_id] = gold_payload(gold) | {"suggested_by": gold.suggested_by}
     return [
         sentence_payload(sentence, job.corpus)
         | {"document": sentence.document_id, "title": sentence.document.name}

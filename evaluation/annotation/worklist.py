@@ -13,6 +13,14 @@ def own_sentences(annotator: Annotator) -> QuerySet[Sentence]:
     return Sentence.objects.filter(document__assignments__annotator=annotator).select_related("document")
 
 
+def still_theirs(annotator: Annotator, sentence_id: int | None) -> Sentence | None:
+    """The sentence, if it is in use and the annotator either holds its document or has worked on it."""
+    sentence = own_sentences(annotator).filter(pk=sentence_id, replaced=False, excluded=False).first()
+    if sentence is None or annotator.assignments.held().filter(document=sentence.document_id).exists():
+        return sentence
+    return sentence if sentence.golds.filter(source=annotator.source_id).exists() else None
+
+
 def next_open(annotator: Annotator) -> Sentence | None:
     """The first sentence without an answer from where they stopped, or else from the start."""
     unfinished = annotator.assignments.unfinished().order_by("position")

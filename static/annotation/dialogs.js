@@ -6,6 +6,7 @@ import { describe } from "./saving.js";
 export class Guidelines {
   #server;
   #latest;
+  #news;
 
   /** `version` is the one on this page, which answers record. `seen` is that of the last answer, if there is one. */
   constructor(server, version, seen) {
@@ -19,7 +20,12 @@ export class Guidelines {
     this.#latest = Math.max(version, this.#latest);
   }
 
+  endWelcome() {
+    if (this.#news === "new") this.#announce(null);
+  }
+
   #announce(news) {
+    this.#news = news;
     byId("guidelines-notice").hidden = !news;
     for (const text of document.querySelectorAll("[data-news]")) text.hidden = text.dataset.news !== news;
   }

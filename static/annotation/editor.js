@@ -10,6 +10,7 @@ import { Words } from "./words.js";
 export class Editor {
   words = new Words(byId("words"));
   #onEdit;
+  #verbs;
 
   constructor(onEdit) {
     this.#onEdit = onEdit;
@@ -17,7 +18,13 @@ export class Editor {
   }
 
   show(sentence, kept) {
-    if (sentence !== this.sentence) this.words.show(sentence);
+    // Replies from the server mostly bring nothing new, and must not wipe a message or a drag that is under way.
+    if (sentence === this.sentence && sameTokens(kept, this.kept) && String(sentence.verbs) === this.#verbs) return;
+    this.#verbs = String(sentence.verbs);
+    if (sentence !== this.sentence) {
+      this.words.show(sentence);
+      byId("preview").parentElement.dataset.whole = printed(sentence, everyToken(sentence));
+    }
     this.sentence = sentence;
     this.kept = kept;
     this.draw(kept);
@@ -64,7 +71,8 @@ export class Editor {
 
   /** Underline what the phrase gesture would delete at this word. */
   outlinePhrase(index) {
-    this.words.highlight("in-phrase", index === null ? [] : phraseAt(this.sentence, index));
+    const phrase = index === null ? [] : phraseAt(this.sentence, index);
+    this.words.highlight("in-phrase", phrase.length > 1 ? phrase : []);
   }
 
   #goTo(index) {

@@ -13,7 +13,7 @@ export function showSaving(outbox) {
   byId("trouble").hidden = !trouble;
   for (const cause of byId("trouble").querySelectorAll("[data-trouble]")) cause.hidden = cause.dataset.trouble !== trouble;
   const where = outbox.shelf.isDurable ? "kept in this browser" : "kept in this tab only: don't close it";
-  const waiting = `Your changes to ${plural(count, "sentence")} are ${where}. You can go on working.`;
+  const waiting = `Your changes to ${plural(count, "sentence")} are ${where}. Go on working: they will be sent.`;
   if (byId("waiting").textContent !== waiting) byId("waiting").textContent = waiting;
 }
 

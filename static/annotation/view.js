@@ -21,7 +21,7 @@ export function showProgress(answered, size) {
 
 /** `ending` names one of the panel's parts, or is null while there is a sentence to work on. */
 export function showEnding(ending, left) {
-  byId("editor").hidden = Boolean(ending);
+  byId("editor").hidden = byId("verdicts").hidden = Boolean(ending);
   byId("ending").hidden = !ending;
   for (const part of byId("ending").querySelectorAll("[data-ending]")) part.hidden = part.dataset.ending !== ending;
   byId("left").textContent = plural(left, "sentence");

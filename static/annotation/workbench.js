@@ -50,6 +50,7 @@ function learn(page) {
 
 function onSaved(id, reply) {
   learn({ sentences: [{ id, ...reply.current }], progress: reply.progress });
+  if (!reply.wanted) byId("outdated").hidden = false;
 }
 
 function draw() {
@@ -104,6 +105,7 @@ function onDecide(edit, keepMine) {
 function finish(status, kept) {
   if (answers.of(current).status !== status) answerWith({ status, kept });
   outbox.send();
+  guidelines.endWelcome();
   step("later");
 }
 
@@ -140,7 +142,7 @@ function goTo(sentence) {
   byId("comment-box").hidden = true;
   draw();
   editor.focus();
-  if (byId("editor").getBoundingClientRect().top < 0) byId("editor").scrollIntoView();
+  if (byId("desk").getBoundingClientRect().top < 0) byId("desk").scrollIntoView();
   rememberPlace();
   feed.fetchAround(sentence);
   if (start.english && !sentence.heads && performance.now() - askedForParses > ASK_FOR_PARSES_MS) {
@@ -191,7 +193,6 @@ byId("comment").addEventListener("keydown", (event) => {
   event.stopPropagation();
   editor.focus();
 });
-byId("retry").addEventListener("click", () => outbox.send());
 document.addEventListener("visibilitychange", () => document.hidden || feed.refresh(current));
 addEventListener("beforeunload", (event) => {
   if (outbox.edits.length && (outbox.trouble || outbox.stuck.size || !outbox.shelf.isDurable)) event.preventDefault();

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from compressor.errors import TerselyError
-from evaluation.annotation.access import find_job
+from evaluation.annotation.access import find_job, number_in_query
 from evaluation.annotation.agreement import measure_agreement
 from evaluation.annotation.comparison import Answer
 from evaluation.annotation.dashboard import annotators_needed, standings
@@ -41,10 +41,9 @@ def listing(request: SignedInRequest, project: Project) -> HttpResponse:
 
 @requires(Role.RESEARCHER)
 def create(request: SignedInRequest, project: Project) -> HttpResponse:
-    asked = request.GET.get("corpus", "")
-    if not asked.isdecimal() or len(asked) > 18:
+    if (corpus_id := number_in_query(request, "corpus")) is None:
         return redirect("annotation:list", project.slug)
-    corpus = find_corpus(project, int(asked))
+    corpus = find_corpus(project, corpus_id)
     if job := AnnotationJob.objects.filter(corpus=corpus).first():
         return redirect(job)
     form = StartForm(corpus, request.POST or None)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from compressor.errors import TerselyError
 from evaluation.annotation import worklist
-from evaluation.annotation.access import find_own_part
+from evaluation.annotation.access import find_own_part, number_in_query
 from evaluation.annotation.answers import ConflictError, Save, save_answer
 from evaluation.annotation.forms import MAX_COMMENT_CHARS, SaveForm, first_error
 from evaluation.annotation.models import Annotator, Revision
@@ -35,7 +35,7 @@ SENTENCES_BEHIND = 20
 def workbench(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     annotator = find_own_part(request, project, corpus_id)
     job = annotator.job
-    asked = _asked_for(request, annotator)
+    asked = worklist.still_theirs(annotator, number_in_query(request, "sentence"))
     anchor = asked or worklist.next_open(annotator) or worklist.last_sentence(annotator)
     context = {"annotator": annotator, "job": job, "corpus": job.corpus}
     if anchor is None:
@@ -55,14 +55,6 @@ def workbench(request: SignedInRequest, project: Project, corpus_id: int) -> Htt
     }
     context |= {"start": start, "guidelines": job.current_guidelines, "max_comment": MAX_COMMENT_CHARS}
     return render(request, "annotation/workbench.html", context)
-
-
-def _asked_for(request: SignedInRequest, annotator: Annotator) -> Sentence | None:
-    """The sentence that the address names. One that has been replaced since gives way to where they stopped."""
-    asked = request.GET.get("sentence", "")
-    if not (asked.isdecimal() and len(asked) < 19):
-        return None
-    return worklist.own_sentences(annotator).filter(pk=int(asked), replaced=False, excluded=False).first()
 
 
 def _window(annotator: Annotator, anchor: Sentence, behind: int, ahead: int) -> dict[str, Any]:
@@ -108,7 +100,7 @@ def save(request: SignedInRequest, project: Project, corpus_id: int, sentence_id
         form = SaveForm(body)
         if not form.is_valid():
             raise TerselyError(first_error(form))
-        revision, gold = save_answer(annotator, sentence, Save(kept=body.get("kept"), **form.cleaned_data))
+        saved = save_answer(annotator, sentence, Save(kept=body.get("kept"), **form.cleaned_data))
     except ConflictError as conflict:
         return JsonResponse({"error": str(conflict), "current": gold_payload(conflict.gold)}, status=409)
     except PermissionDenied as refusal:
@@ -117,7 +109,8 @@ def save(request: SignedInRequest, project: Project, corpus_id: int, sentence_id
     except TerselyError as error:
         return problem(request, 400, "That was not saved", str(error))
     annotator.refresh_from_db(fields=["size", "answered"])
-    return JsonResponse({"revision": revision, "current": gold_payload(gold), "progress": _progress(annotator)})
+    reply = {"revision": saved.revision, "current": gold_payload(saved.gold), "wanted": saved.is_wanted}
+    return JsonResponse(reply | {"progress": _progress(annotator)})
 
 
 def _read_object(request: SignedInRequest) -> dict[str, Any]:

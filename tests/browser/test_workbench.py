@@ -1,0 +1,267 @@
+"""The workbench, as annotators use it."""
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from evaluation.annotation.guidelines import revise_guidelines
+from evaluation.annotation.models import AnnotationJob, Revision
+from evaluation.annotation.team import start_annotation
+from evaluation.corpora.models import Gold
+from tests.browser.checks import assert_accessible
+from tests.factories import make_corpus
+
+DOCUMENT = [
+    "The bridge , which opened in 1962 , will close in May .",
+    "Engineers did not find an unusual crack .",
+    "`` It is safe , '' the mayor said .",
+    "Photo : city archive",
+    "Work starts soon .",
+]
+
+
+@pytest.fixture
+def open_bench(open_page, project, annotator):
+    def open_bench(*documents, language="en", **options):
+        corpus = make_corpus(project, *(documents or [DOCUMENT]), language=language)
+        start_annotation(corpus, [annotator])
+        page = open_page(annotator, **options)
+        page.goto(reverse("annotation:workbench", args=[project.slug, corpus.pk]))
+        expect(page.get_by_role("listbox")).to_be_focused()
+        return page
+
+    return open_bench
+
+
+def word(page, text):
+    return page.get_by_role("option", name=text, exact=True)
+
+
+def centre(page, text):
+    box = word(page, text).bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def expect_preview(page, text):
+    expect(page.locator("#preview")).to_have_text(text)
+
+
+def expect_saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+
+def stored():
+    return [(gold.status, gold.kept) for gold in Gold.objects.order_by("sentence__position")]
+
+
+def test_a_document_is_done_by_keyboard_alone(open_bench, run_jobs):
+    page = open_bench()
+    run_jobs()
+    page.reload()
+    press(page, "?")
+    expect(page.get_by_role("dialog", name="Shortcuts")).to_be_visible()
+    assert_accessible(page)
+    press(page, "Escape" + " ArrowRight" * 4 + " p")
+    expect_preview(page, "The bridge will close in May.")
+    press(page, "End ArrowLeft Backspace Space z")
+    expect_preview(page, "The bridge will close in.")
+    press(page, "Control+Shift+Z")
+    expect(page.locator("#rate")).to_have_text("5 of 13 tokens · 38%")
+    assert word(page, "May").evaluate("word => getComputedStyle(word).textDecorationLine") == "line-through"
+
+    press(page, "Enter Enter")
+    expect(page.locator("#hints")).to_contain_text("Nothing is deleted yet")
+    press(page, "ArrowRight ArrowRight x")
+    expect(page.locator("#hints")).to_contain_text("“not” is deleted")
+    assert_accessible(page)
+    press(page, "r ArrowRight ArrowRight x")
+    expect_preview(page, "Engineers did not find a crack.")
+    press(page, "Enter x ArrowRight x" + " ArrowRight" * 5 + " x")
+    expect(page.locator("#hints li")).to_have_text(["No verb is left.", "A quotation is closed but never opened."])
+    press(page, "Enter f c")
+    page.keyboard.type("A caption, not a sentence")
+    press(page, "Enter s n")
+    expect(page.get_by_role("heading", name="All done")).to_be_visible()
+    assert stored() == [
+        ("done", [0, 1, 8, 9, 12]),
+        ("done", [0, 1, 2, 3, 4, 6, 7]),
+        ("done", [1, 3, 4, 5, 6, 7, 9]),
+        ("skipped", None),
+        ("cannot_be_shortened", [0, 1, 2, 3]),
+    ]
+    assert Gold.objects.get(flagged=True).comment == "A caption, not a sentence"
+    assert all(0 < gold.seconds < 120 for gold in Gold.objects.all())
+
+
+def test_a_document_is_done_by_touch_on_a_phone(open_bench):
+    page = open_bench(DOCUMENT[:3], phone=True, color_scheme="dark")
+    screen = page.context.new_cdp_session(page)
+
+    def touch(kind, *points):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points)})
+
+    touch("touchStart", centre(page, "opened"))
+    expect_preview(page, "The bridge will close in May.")
+    touch("touchEnd")
+    assert_accessible(page)
+    page.get_by_role("button", name="Done", exact=True).tap()
+    word(page, "unusual").tap()
+    page.get_by_role("button", name="Done", exact=True).tap()
+    touch("touchStart", centre(page, "It"))
+    touch("touchMove", centre(page, "is"))
+    touch("touchMove", centre(page, "safe"))
+    touch("touchEnd")
+    expect(page.get_by_role("option", selected=True)).to_have_text(["It", "is", "safe"])
+    page.get_by_role("button", name="Undo").tap()
+    page.get_by_role("button", name="Cannot be shortened").tap()
+    expect(page.get_by_role("heading", name="All done")).to_be_visible()
+    assert stored() == [
+        ("done", [0, 1, 8, 9, 10, 11, 12]),
+        ("done", [0, 1, 2, 3, 4, 6, 7]),
+        ("cannot_be_shortened", list(range(10))),
+    ]
+
+
+def test_the_mouse_drags_and_an_earlier_revision_can_be_restored(open_bench):
+    page = open_bench()
+    page.mouse.move(**centre(page, "1962"))
+    page.mouse.down()
+    page.mouse.move(**centre(page, "which"), steps=4)
+    page.mouse.up()
+    expect(page.get_by_role("option", selected=True)).to_have_text(["which", "opened", "in", "1962"])
+    page.get_by_role("button", name="Done", exact=True).click()
+    expect_saved(page)
+    page.get_by_role("button", name="The bridge").click()
+    word(page, "The").click()
+    expect_saved(page)
+    assert stored() == [("done", [1, 2, 7, 8, 9, 10, 11, 12])]
+    page.get_by_role("button", name="History").click()
+    page.get_by_role("button", name="Restore", exact=True).nth(1).click()
+    expect_saved(page)
+    assert stored() == [("done", [0, 1, 2, 7, 8, 9, 10, 11, 12])]
+
+
+def test_work_goes_on_offline_and_is_saved_when_the_network_returns(open_bench):
+    page = open_bench(*[[f"Sentence {number} stands alone ."] for number in range(3)])
+    press(page, "x")
+    expect_saved(page)
+    page.context.set_offline(True)
+    press(page, "x Enter x Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Your changes to 2 sentences are kept in this browser")
+    expect(page.locator("#saving")).to_have_text("Not saved yet")
+    expect_preview(page, "Sentence 2 stands alone.")
+    assert stored() == [("draft", [1, 2, 3, 4])]
+    assert_accessible(page)
+    page.context.set_offline(False)
+    expect_saved(page)
+    assert stored() == [("done", [2, 3, 4]), ("done", [1, 2, 3, 4])]
+
+
+def test_edits_outlive_a_tab_that_is_closed_offline(open_bench):
+    page = open_bench()
+    context, address = page.context, page.url.partition("?")[0]
+    context.set_offline(True)
+    press(page, "x Enter x")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    page.route("**/save/", lambda route: route.abort())
+    page.goto(address)
+    expect_preview(page, "Did not find an unusual crack.")
+    press(page, "ArrowRight x")
+    page.unroute("**/save/")
+    expect_saved(page)
+    assert stored() == [("done", list(range(1, 13))), ("draft", [2, 3, 4, 5, 6, 7])]
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_save_whose_reply_is_lost_is_stored_once(open_bench):
+    page = open_bench()
+    page.route("**/save/", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "x Enter")
+    expect_saved(page)
+    assert Revision.objects.filter(status="done").count() == 1
+
+
+def test_two_tabs_never_silently_overwrite_each_other(open_bench):
+    first = open_bench(language="de")
+    second = first.context.new_page()
+    second.goto(first.url)
+    word(first, "The").click()
+    expect_saved(first)
+    word(second, "May").click()
+    expect(second.get_by_role("alert")).to_contain_text("another tab")
+    expect(second.locator("#saving")).to_have_text("Not saved yet")
+    assert stored() == [("draft", list(range(1, 13)))]
+    assert_accessible(second)
+    second.get_by_role("button", name="Keep this tab's").click()
+    expect_saved(second)
+    word(first, "bridge").click()
+    first.get_by_role("button", name="Keep the other").click()
+    expect(first.get_by_role("option", selected=True)).to_have_text(["May"])
+    assert stored() == [("draft", [*range(11), 12])]
+    assert Revision.objects.count() == 2
+
+
+def test_edits_wait_for_an_expired_sign_in(open_bench, annotator):
+    annotator.set_password("a long secret phrase")
+    annotator.save()
+    page = open_bench()
+    Session.objects.all().delete()
+    press(page, "x Enter")
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Sign in again").click()
+    assert stored() == []
+    opened.value.get_by_label("Username").fill(annotator.username)
+    opened.value.get_by_label("Password").fill("a long secret phrase")
+    opened.value.keyboard.press("Enter")
+    expect_saved(page)
+    assert stored() == [("done", list(range(1, 13)))]
+
+
+def test_changed_guidelines_are_announced_and_recorded_once_read(open_bench):
+    page = open_bench()
+    revise_guidelines(AnnotationJob.objects.get(), "Be *bold*.", None, base=1)
+    press(page, "x Enter")
+    expect(page.get_by_text("The guidelines have changed")).to_be_visible()
+    press(page, "g")
+    expect(page.get_by_role("dialog")).to_contain_text("Be bold.")
+    press(page, "Escape x Enter")
+    expect_saved(page)
+    assert [gold.guidelines_version for gold in Gold.objects.order_by("pk")] == [1, 2]
+
+
+def test_sentences_keep_coming_past_the_first_page(open_bench):
+    page = open_bench([f"Number {number} ." for number in range(50)])
+    with page.expect_response("**/?side=later"):
+        press(page, "j " * 30)
+    press(page, "j " * 19)
+    expect_preview(page, "Number 49.")
+    page.reload()
+    expect_preview(page, "Number 49.")
+    press(page, "n")
+    expect(page.get_by_role("heading", name="You still have 49 sentences")).to_be_visible()
+
+
+def test_right_to_left_text_emoji_markup_and_a_long_sentence_work(open_bench):
+    long = " ".join(f"mot{number}" for number in range(200))
+    page = open_bench(["הגשר הישן ייסגר במאי", "Café <b>naïve</b> 👩‍👩‍👧 déjà", long], language="he", phone=True)
+    assert centre(page, "הגשר")["x"] > centre(page, "הישן")["x"]
+    press(page, "ArrowLeft Space")
+    expect_preview(page, "הגשר ייסגר במאי")
+    press(page, "Enter")
+    word(page, "déjà").tap()
+    expect_preview(page, "Café <b>naïve</b> 👩‍👩‍👧")
+    press(page, "Enter ArrowDown ArrowUp x End x")
+    expect(word(page, "mot199")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Done", exact=True)).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    expect_saved(page)
+    assert stored() == [("done", [0, 2, 3]), ("done", [0, 1, 2]), ("draft", list(range(1, 199)))]

@@ -1,0 +1,66 @@
+import random
+from collections import Counter
+from itertools import combinations
+
+import pytest
+
+from evaluation.annotation.shares import Hand, Lot, choose_overlap, share_out
+
+
+def loads(lots):
+    total = Counter()
+    for lot in lots:
+        total.update(dict.fromkeys(lot.holders, lot.size))
+    return total
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_document_gets_its_annotators_as_people_come_and_go(seed):
+    generator = random.Random(seed)
+    wanted = generator.randint(1, 3)
+    lots = [Lot(generator.randint(1, 30), wanted) for _ in range(generator.randint(1, 40))]
+    team = set()
+    for _ in range(8):
+        team ^= {generator.randrange(6)}
+        begun = [(lot, who) for lot in lots for who in lot.holders if who in team and lot.hands[who].started]
+        share_out(lots, sorted(team), seed)
+        assert all(len(lot.holders) == min(wanted, len(team)) and set(lot.holders) <= team for lot in lots)
+        assert all(who in lot.holders for lot, who in begun)
+        lot = generator.choice(lots)
+        for who in lot.holders:
+            lot.hands[who].started = True
+
+
+@pytest.mark.parametrize("wanted", [1, 2, 3])
+def test_people_who_join_one_by_one_end_with_even_shares(wanted):
+    generator = random.Random(wanted)
+    lots = [Lot(generator.randint(5, 20), wanted) for _ in range(200)]
+    for size in range(1, 6):
+        share_out(lots, range(size), seed=1)
+    assert max(loads(lots).values()) - min(loads(lots).values()) <= 40
+
+
+def test_every_pair_of_annotators_shares_some_documents():
+    lots = [Lot(10, 2) for _ in range(60)]
+    share_out(lots, range(4), seed=1)
+    assert {tuple(sorted(lot.holders)) for lot in lots} == set(combinations(range(4), 2))
+
+
+def test_dealing_again_changes_nothing():
+    lots = [Lot(size, 2) for size in range(1, 30)]
+    share_out(lots, range(3), seed=1)
+    before = [lot.holders for lot in lots]
+    share_out(lots, range(3), seed=1)
+    assert [lot.holders for lot in lots] == before
+
+
+def test_a_finished_document_still_counts_after_its_annotator_leaves():
+    finished, begun = Lot(5, 1, {9: Hand(0, started=True)}), Lot(5, 1, {9: Hand(2, started=True)})
+    share_out([finished, begun], [1], seed=1)
+    assert (finished.holders, begun.holders) == ([9], [1])
+
+
+def test_an_overlap_covers_its_share_and_only_grows():
+    sizes = [10] * 50
+    assert [len(choose_overlap(sizes, share, 1)) for share in (0, 0.01, 0.14, 0.2, 1)] == [0, 1, 7, 10, 50]
+    assert choose_overlap(sizes, 0.2, 1) < choose_overlap(sizes, 0.5, 1)
