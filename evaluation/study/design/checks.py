@@ -1,10 +1,15 @@
 """What stops a draft from opening, and what a reviewer would question."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from compressor.parsing import is_english
 from compressor.punctuation import is_stop
+from evaluation.corpora.models import Run
+from evaluation.corpora.running.orders import Order
 
+from .. import preset
 from ..models import Condition, Item
 from .stimuli import Materials
 
@@ -28,7 +33,7 @@ def _sentences(count: int) -> str:
 
 
 def find_problems(materials: Materials) -> Iterator[Finding]:
-    items, protocol = materials.items, materials.study.protocol
+    items = materials.items
     if not items:
         yield Finding("sentences", "The study has no sentences.")
     if len(materials.conditions) < 2:
@@ -39,15 +44,12 @@ def find_problems(materials: Materials) -> Iterator[Finding]:
     for condition in materials.conditions:
         if missing := [item for item in materials.missing(condition) if is_in_use(item)]:
             message = f"“{condition}” has no output for {_sentences(len(missing))}: {name_some(missing)}."
-            yield Finding("missing", message)
-    if any(score not in protocol.scale for check in protocol.checks for score in check["accepted"]):
-        yield Finding("wording", f"An attention check accepts a score that is not from 1 to {len(protocol.labels)}.")
-    if protocol.checks and protocol.failures_allowed >= len(protocol.checks):
-        yield Finding("wording", "Raters may fail every attention check. Allow fewer failures, or add a check.")
+            yield Finding(condition.kind if condition.holds_its_outputs else "missing", message)
 
 
 def is_in_use(item: Item) -> bool:
-    return item.sentence is not None and not item.sentence.excluded and not item.sentence.replaced
+    sentence = item.sentence
+    return sentence is not None and sentence.corpus.published and not sentence.excluded and not sentence.replaced
 
 
 def find_warnings(materials: Materials) -> Iterator[Finding]:
@@ -59,11 +61,38 @@ def find_warnings(materials: Materials) -> Iterator[Finding]:
     if len(filled) > 1:
         yield from _rate_gap({condition: materials.mean_rate(condition) or 0 for condition in filled})
         yield from _stop_gap(materials, filled)
+    yield from _stale_lengths(materials)
+    yield from _unfitting_wording(materials)
+    counts = Counter(item.text for item in materials.items)
+    if twins := [item for item in materials.items if counts[item.text] > 1]:
+        yield Finding("sentences", f"Some sentences have the same text, so raters see it twice: {name_some(twins)}.")
     if len(materials.items) // materials.blocks < len(materials.conditions) and materials.items:
         yield Finding("sentences", "A list has fewer sentences than there are conditions, so no rater sees them all.")
     if materials.minutes > LONG_MINUTES:
         message = f"It takes about {materials.minutes} minutes, and many volunteers will give up. Use smaller blocks."
         yield Finding("square", message)
+
+
+def _stale_lengths(materials: Materials) -> Iterator[Finding]:
+    """Gold can be edited, or drawn again, after a system has taken its lengths."""
+    for condition in materials.conditions:
+        if target := condition.lengths_from:
+            asked: dict[str, int] = {}
+            for run in Run.objects.filter(pk__in=condition.stimuli.values("run")).order_by("pk"):
+                asked |= Order.of(run).given_lengths or {}
+            now = {str(cell.item.sentence_id): cell.length for cell in materials.column(target) if cell.item}
+            if stale := sum(asked.get(sentence, length) != length for sentence, length in now.items()):
+                message = f"“{target}” has changed in {_sentences(stale)} since “{condition}” took its lengths."
+                yield Finding("rates", message)
+
+
+def _unfitting_wording(materials: Materials) -> Iterator[Finding]:
+    protocol, conditions = materials.study.protocol, materials.conditions
+    if conditions and protocol.debrief == preset.DEBRIEF and not any(condition.is_gold for condition in conditions):
+        yield Finding("wording", "The debrief says that some compressions were gold, but no condition is.")
+    is_foreign = any(not is_english(cell.language) for cell in materials.cells.values())
+    if is_foreign and protocol.questions == preset.QUESTIONS:
+        yield Finding("wording", "The sentences are not in English, but the study screens for English speakers.")
 
 
 def _rate_gap(rates: dict[Condition, float]) -> Iterator[Finding]:

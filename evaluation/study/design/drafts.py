@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
@@ -20,6 +19,10 @@ MAX_SENTENCES = 2000
 MAX_CONDITIONS = 20
 # pandas and R read these as missing values.
 _MISSING = {"na", "n/a", "nan", "null", "none", "#n/a", "<na>"}
+
+
+class FrozenError(TerselyError):
+    pass
 
 
 class ConditionSpec(NamedTuple):
@@ -56,15 +59,13 @@ def editing(study: Study) -> Iterator[Study]:
     with transaction.atomic():
         stored = Study.objects.select_for_update(no_key=True).filter(pk=study.pk).first()
         if stored is None or not stored.is_draft:
-            raise TerselyError("The study is no longer a draft, so its design is frozen. Clone it to make changes.")
+            raise FrozenError("The study is no longer a draft, so its design is frozen. Clone it to make changes.")
         yield stored
 
 
-def change_protocol(study: Study, **changes: Any) -> None:
-    with editing(study) as stored:
-        study.protocol = replace(stored.protocol, **changes)
-        study.protocol_data = study.protocol.as_json()
-        study.save(update_fields=["protocol_data"])
+def change_design(study: Study, **fields: Any) -> None:
+    with editing(study):
+        Study.objects.filter(pk=study.pk).update(**fields)
 
 
 def set_sentences(study: Study, sentences: Sequence[Sentence], sampling: dict[str, Any] | None = None) -> None:
@@ -119,3 +120,17 @@ def add_condition(study: Study, spec: ConditionSpec) -> Condition:
         if study.conditions.count() >= MAX_CONDITIONS:
             raise TerselyError(f"A study has at most {MAX_CONDITIONS} conditions.")
         return study.conditions.create(**spec._asdict())
+
+
+def rename_condition(condition: Condition, name: str) -> None:
+    with editing(condition.study):
+        if name != condition.name:
+            check_condition_name(condition.study, name)
+            Condition.objects.filter(pk=condition.pk).update(name=name)
+
+
+def remove_condition(condition: Condition) -> None:
+    """Systems that took its lengths lose their outputs, since those would no longer be what their label says."""
+    with editing(condition.study):
+        condition.study.stimuli.filter(condition__lengths_from=condition).delete()
+        condition.delete()

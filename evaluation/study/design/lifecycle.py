@@ -1,5 +1,6 @@
 """Draft, open, paused, closed; and deletion."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from evaluation.projects.models import User
 
 from ..models import Rater, Stimulus, Study
 from .checks import find_problems
-from .drafts import editing
+from .drafts import FrozenError, editing
 from .stimuli import gather
 
 _RATERS_A_TRANSACTION = 50
@@ -21,7 +22,10 @@ def open_study(study: Study) -> None:
     """Freeze a draft and open it, or take a paused or closed study up again."""
     study.refresh_from_db()
     if study.is_draft:
-        _freeze(study)
+        with suppress(FrozenError):  # a double click
+            _freeze(study)
+        study.refresh_from_db()
+        vars(study).pop("protocol", None)
     else:
         _move(study, Study.Status.OPEN, closed=None)
 
@@ -63,15 +67,13 @@ def _freeze(study: Study) -> None:
             cell.pk, cell.list_number = None, number
             cells.append(cell)
     cells += materials.fillers
-    sizes = {"list_count": len(materials.lists), "trial_count": materials.trial_count, "minutes": materials.minutes}
+    sizes = {"list_count": materials.list_count, "trial_count": materials.trial_count, "minutes": materials.minutes}
     with editing(study) as stored:
         if _design_of(stored) != design:
             raise TerselyError("Somebody changed the draft just now. Look it over, and open it again.")
         study.stimuli.all().delete()
         Stimulus.objects.bulk_create(cells)
         Study.objects.filter(pk=study.pk).update(status=Study.Status.OPEN, opened=timezone.now(), **sizes)
-    study.refresh_from_db()
-    study.protocol = draft.protocol
 
 
 def delete_study(study: Study, user: User | None) -> None:

@@ -28,7 +28,9 @@ def display(tokens: Sequence[Token], kept: Sequence[int] | None = None) -> str:
     return print_kept(tokens, kept, articles=True, uniform=True)
 
 
-def make_stimulus(item: Item, condition: Condition, kept: Sequence[int] | None, text: str, **fields: Any) -> Stimulus:
+def make_stimulus(
+    item: Item, condition: Condition | None, kept: Sequence[int] | None, text: str, **fields: Any
+) -> Stimulus:
     """An unsaved cell: a deletion if there are `kept` indices, and otherwise the free `text`."""
     assert item.sentence is not None
     tokens, language = item.sentence.tokens, item.sentence.corpus.language
@@ -87,6 +89,12 @@ class Materials:
 
     @cached_property
     def lists(self) -> list[list[tuple[Item, Condition]]]:
+        if not self.study.is_draft:
+            frozen: list[list[tuple[Item, Condition]]] = [[] for _ in range(self.study.list_count)]
+            for cell in self.cells.values():
+                if cell.item and cell.condition:
+                    frozen[cell.list_number - 1].append((cell.item, cell.condition))
+            return frozen
         corpora = [item.corpus for item in self.items]
         square = latin_square(corpora, len(self.conditions), self.study.block_size, self.study.seed)
         return [[(self.items[cell.sentence], self.conditions[cell.condition]) for cell in row] for row in square]
@@ -110,6 +118,10 @@ class Materials:
         ]
 
     @property
+    def list_count(self) -> int:
+        return self.blocks * len(self.conditions)
+
+    @property
     def trial_count(self) -> int:
         protocol = self.study.protocol
         return ceil(len(self.items) / self.blocks) + len(protocol.practice) + len(protocol.checks)
@@ -125,7 +137,7 @@ def gather(study: Study) -> Materials:
     items = {item.pk: item for item in study.items.select_related("sentence__corpus")}
     conditions = {condition.pk: condition for condition in study.conditions.select_related("lengths_from")}
     cells = {}
-    for cell in study.stimuli.filter(kind=Stimulus.Kind.RATED):
+    for cell in study.stimuli.filter(kind=Stimulus.Kind.RATED).order_by("pk"):
         if cell.item_id in items and cell.condition_id in conditions:
             cell.item, cell.condition = items[cell.item_id], conditions[cell.condition_id]
             cells[cell.item.pk, cell.condition.pk] = cell

@@ -1,4 +1,5 @@
 from .design import Condition, Item, Stimulus, Study
+from .fits import Fit
 from .ratings import Rater, Rating
 
-__all__ = ["Condition", "Item", "Rater", "Rating", "Stimulus", "Study"]
+__all__ = ["Condition", "Fit", "Item", "Rater", "Rating", "Stimulus", "Study"]

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from evaluation.corpora.models import Run, Sentence
-from evaluation.projects.models import Project
+from evaluation.projects.models import Job, Project
 
 from ..protocol import Protocol, paper_preset
 
@@ -33,6 +33,7 @@ class Study(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     opened = models.DateTimeField(null=True)
     closed = models.DateTimeField(null=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+", help_text="The last run of its systems.")
 
     # The design, which opening freezes.
     seed = models.PositiveIntegerField(default=new_seed)
@@ -82,17 +83,19 @@ class Condition(models.Model):
     """Where one column of compressions comes from. Runs and gold are named, so that one condition spans corpora."""
 
     class Kind(models.TextChoices):
-        RUN = "run", "A run on the corpus"
-        SYSTEM = "system", "A system, run for this study"
-        OUTSIDE = "outside", "An outside system"
-        GOLD = "gold", "Gold from one source"
-        ADJUDICATED = "adjudicated", "Adjudicated gold"
-        DRAW = "draw", "Gold, by a seeded draw"
+        RUN = "run"
+        SYSTEM = "system"
+        OUTSIDE = "outside"
+        GOLD = "gold"
+        ADJUDICATED = "adjudicated"
+        DRAW = "draw"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="conditions")
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=12, choices=Kind)
     source = models.CharField(max_length=200, blank=True, help_text="The name of the run, system or gold source.")
+    careful = models.BooleanField(null=True, help_text="For a system; null is its own default.")
+    discourse = models.BooleanField(default=False, help_text="For a system: document mode.")
     lengths_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -105,6 +108,18 @@ class Condition(models.Model):
     @property
     def is_gold(self) -> bool:
         return self.kind in (self.Kind.GOLD, self.Kind.ADJUDICATED, self.Kind.DRAW)
+
+    @property
+    def description(self) -> str:
+        lengths = f" at the lengths of “{self.lengths_from}”" if self.lengths_from else ""
+        return {
+            "run": f"The run “{self.source}”",
+            "system": f"The system {self.source}, run for this study{lengths}",
+            "outside": "Outputs from a file",
+            "gold": f"Gold from “{self.source}”",
+            "adjudicated": "The adjudicated gold",
+            "draw": "Gold, from a source drawn at random for each sentence",
+        }[self.kind]
 
     @property
     def holds_its_outputs(self) -> bool:

@@ -49,7 +49,7 @@ def new_secret() -> str:
 def count_places(study: Study) -> Fill:
     def by_list(**filters: object) -> Counter[int]:
         raters = study.raters.filter(excluded=False, **filters)
-        return Counter(dict(raters.values_list("list_number").annotate(Count("*"))))  # type: ignore[arg-type]
+        return Counter(dict(raters.values_list("list_number").annotate(count=Count("pk"))))
 
     # Active first: somebody who finishes between the two queries is then counted twice, rather than missed.
     active = by_list(status=Rater.Status.ACTIVE, last_seen__gte=idle_limit(study))

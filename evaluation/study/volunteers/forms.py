@@ -5,7 +5,6 @@ from django.http import QueryDict
 
 from compressor.formats.records import visible
 
-from ..models import Study
 from ..protocol import MAX_COMMENT, Protocol
 from .identity import PARTICIPANT_ID
 
@@ -16,17 +15,17 @@ _MAX_MILLISECONDS = 2**31 - 1
 class JoinForm(forms.Form):
     """The questions about the rater. Pressing its button is the consent."""
 
-    def __init__(self, study: Study, participant: str, data: Any = None) -> None:
+    def __init__(self, protocol: Protocol, data: Any = None, *, asks_id: bool = False) -> None:
         super().__init__(data)
-        if study.id_required and not participant:
+        if asks_id:
             self.fields["participant"] = forms.RegexField(
                 PARTICIPANT_ID,
                 strip=True,
                 label="Your participant id",
                 help_text="Copy it from the site that sent you here.",
-                error_messages={"invalid": "Give the id alone, with no spaces."},
+                error_messages={"invalid": "That is not an id. Give the id alone."},
             )
-        for question in study.protocol.questions:
+        for question in protocol.questions:
             label = question["text"] if question["required"] else f"{question['text']} (optional)"
             options = {"label": label, "required": question["required"]}
             choices = [(choice, choice) for choice in question["choices"]]

@@ -10,8 +10,8 @@ from ..models import Rater, Study
 
 COOKIE = "tersely_rater"
 COOKIE_DAYS = 180
-# Also refuses a placeholder that the platform did not fill in, such as {{%PROLIFIC_PID%}}.
-PARTICIPANT_ID = re.compile(r"\A[\w.@:+=-]{1,100}\Z")
+# Anything but a placeholder that the platform did not fill in, such as {{%PROLIFIC_PID%}} or [id].
+PARTICIPANT_ID = re.compile(r"\A[^\x00-\x1f{}\[\]%]{1,100}\Z")
 
 
 def read_secret(request: HttpRequest) -> str:
@@ -42,6 +42,12 @@ def find_rater(token: str, secret: str) -> Rater | None:
 def read_participant(request: HttpRequest, study: Study) -> str:
     values = (request.GET.get(name, "").strip() for name in (study.id_parameter, "participant"))
     return next(filter(PARTICIPANT_ID.match, values), "")
+
+
+def must_ask_for_id(request: HttpRequest, study: Study) -> bool:
+    """Also where the link should have brought an id and did not, since the person would otherwise go unpaid."""
+    is_expected = study.id_required or study.id_parameter in request.GET or "participant" in request.GET
+    return is_expected and not read_participant(request, study)
 
 
 def make_ticket(secret: str, position: int = 0) -> str:

@@ -17,7 +17,7 @@ from evaluation.projects.responses import problem, wants_json
 from ..models import Rater, Stimulus, Study
 from . import enrolment, trials
 from .forms import JoinForm, read_comment, read_number, read_scores
-from .identity import find_rater, make_ticket, read_participant, read_secret, read_ticket, set_secret
+from .identity import find_rater, make_ticket, must_ask_for_id, read_participant, read_secret, read_ticket, set_secret
 from .screens import TrialState, show, show_exit, trial_state
 
 FIRST_SCORE_STANDS = "You had already scored that sentence, so your first score stands."
@@ -44,7 +44,8 @@ def take(request: HttpRequest, token: str) -> HttpResponse:
         enrolment.check_room(study)
     except enrolment.NoPlaceError as error:
         return show_exit(request, study, error.reason, 429 if error.reason == "busy" else 200)
-    return _welcome(request, study, secret or enrolment.new_secret(), JoinForm(study, participant))
+    form = JoinForm(study.protocol, asks_id=must_ask_for_id(request, study))
+    return _welcome(request, study, secret or enrolment.new_secret(), form)
 
 
 def _welcome(request: HttpRequest, study: Study, secret: str, form: JoinForm, status: int = 200) -> HttpResponse:
@@ -56,7 +57,7 @@ def _welcome(request: HttpRequest, study: Study, secret: str, form: JoinForm, st
 def _join(request: HttpRequest, study: Study, secret: str, participant: str) -> HttpResponse:
     if not secret:
         return show_exit(request, study, "cookies", 403, retry_url=request.get_full_path())
-    form = JoinForm(study, participant, request.POST)
+    form = JoinForm(study.protocol, request.POST, asks_id=must_ask_for_id(request, study))
     if form.is_valid() and read_ticket(request, secret) is None:
         form.add_error(None, "The page was out of date. Please press the button again.")
     if form.errors:

@@ -1,0 +1,45 @@
+import random
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from evaluation.corpora.models import Corpus, Sentence
+
+from ..models import Condition
+from .drafts import ConditionSpec
+from .stimuli import answers_of
+
+PAPER_SENTENCES = 40
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Which sentences may be drawn. A corpus that has no splits offers all of its documents."""
+
+    seed: int
+    split: str = "test"
+    min_tokens: int = 6
+    max_tokens: int | None = None
+    covered_only: bool = True
+
+    def candidates(self, corpus: Corpus, conditions: Iterable[ConditionSpec | Condition]) -> QuerySet[Sentence]:
+        sentences = corpus.sentences.in_use().filter(length__gte=self.min_tokens)
+        if self.max_tokens:
+            sentences = sentences.filter(length__lte=self.max_tokens)
+        if self.split and corpus.documents.exclude(split="").exists():
+            sentences = sentences.filter(document__split=self.split)
+        for condition in conditions if self.covered_only else ():
+            if (answers := answers_of(condition.kind, condition.source)) is not None:
+                sentences = sentences.filter(Exists(answers.filter(sentence=OuterRef("pk"))))
+        return sentences
+
+    def draw(self, corpus: Corpus, count: int, conditions: Iterable[ConditionSpec | Condition] = ()) -> list[Sentence]:
+        """So many sentences in reading order, or all that fit if those are fewer."""
+        ids = list(self.candidates(corpus, conditions).values_list("pk", flat=True))
+        drawn = random.Random(self.seed).sample(ids, min(count, len(ids)))
+        return list(corpus.sentences.current().filter(pk__in=drawn))
+
+    def as_json(self, counts: dict[str, int]) -> dict[str, Any]:
+        return {**asdict(self), "counts": counts}

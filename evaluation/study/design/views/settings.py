@@ -1,0 +1,38 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponseBase
+from django.shortcuts import render
+
+from evaluation.projects.access import SignedInRequest
+from evaluation.projects.pages import absolute_url
+
+from ...access import study_page, to_page
+from ...models import Study
+from ..drafts import change_design
+from ..forms.recruitment import RecruitmentForm
+from ..forms.wording import ProtocolForms
+
+
+@study_page
+def wording(request: SignedInRequest, study: Study) -> HttpResponseBase:
+    forms = ProtocolForms(study.protocol, request.POST or None)
+    if protocol := forms.read():
+        change_design(study, protocol_data=protocol.as_json())
+        messages.success(request, "The wording is saved. Preview it, or open the study.")
+        return to_page(study, "detail")
+    return render(request, "study/wording.html", {"study": study, "form": forms.main, "rows": forms.rows})
+
+
+@study_page
+def recruitment(request: SignedInRequest, study: Study) -> HttpResponseBase:
+    form = RecruitmentForm(study, request.POST or None)
+    if form.is_valid():
+        with transaction.atomic():
+            Study.objects.filter(pk=study.pk).update(**form.settings)
+        messages.success(request, "The recruitment settings are saved.")
+        target = form.settings["target_raters"]
+        if target and study.list_count and target % study.list_count:
+            messages.warning(request, f"Only a multiple of {study.list_count} raters fills the lists evenly.")
+        return to_page(study, "recruitment")
+    link = f"{absolute_url(request, study.volunteer_path)}?{study.id_parameter}={{{{%PROLIFIC_PID%}}}}"
+    return render(request, "study/recruitment.html", {"study": study, "form": form, "platform_link": link})
