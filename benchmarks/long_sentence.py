@@ -6,7 +6,7 @@ from statistics import median
 from benchmarks.common import argument_parser, cpu_seconds, read_rows, use_one_core
 from compressor import Compressor
 
-SENTENCES = 20
+SENTENCES = 10
 
 
 def long_sentences(texts: list[str], size: int) -> list[list[str]]:

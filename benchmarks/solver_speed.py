@@ -1,14 +1,14 @@
 """The fast solver against the integer program, with `sig` on written.test: the same scores, and the time of each.
 
 Both sides start from a parsed sentence, so each time includes its rules and its scoring. CBC solves every sentence of
-up to 50 tokens; HiGHS, a seeded sample of them.
+up to 50 tokens, in a seeded order, and HiGHS the first few. The run is long, so it reports as it goes.
 """
 
 import random
 from dataclasses import replace
 from functools import partial
-
-from tqdm import tqdm
+from math import inf
+from statistics import mean
 
 from benchmarks.common import argument_parser, cpu_seconds, token_documents, use_one_core
 from compressor import Compressor
@@ -21,7 +21,7 @@ TOLERANCE = 1e-4
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--highs-sample", type=int, default=15, metavar="N")
+    parser.add_argument("--highs-sample", type=int, default=10, metavar="N")
     options = parser.parse_args()
     use_one_core()
     compressor = Compressor("sig")
@@ -29,25 +29,22 @@ def main() -> None:
     preparing, scored = cpu_seconds(partial(compressor.score_documents, documents))
     everything = [sentence for document in scored for sentence in document]
     sentences = [sentence for sentence in everything if len(sentence.parsed) <= LONGEST]
-    sample = set(random.Random(0).sample(range(len(sentences)), options.highs_sample))
-    times: dict[str, dict[int, float]] = {"fast": {}, "cbc": {}, "highs": {}}
+    random.Random(0).shuffle(sentences)
+    times: dict[str, list[float]] = {"fast": [], "cbc": [], "highs": []}
     gaps = []
-    for number, sentence in enumerate(tqdm(sentences, disable=None)):
-        times["fast"][number], fast = cpu_seconds(sentence.compress)
-        for backend in ("cbc", "highs") if number in sample else ("cbc",):
-            slow_sentence = replace(sentence, solver=IntegerProgram(3600, backend))
-            times[backend][number], slow = cpu_seconds(slow_sentence.compress)
-            gaps.append(abs(fast.score - slow.score) if slow.optimal else float("inf"))
-
-    def mean_ms(solver: str, numbers: set[int]) -> float:
-        return 1000 * (sum(times[solver][number] for number in numbers) / len(numbers) + preparing / len(everything))
-
-    print(f"{len(sentences)} sentences, weight {compressor.signature()['weight']}")
-    print(f"scores that differ: {sum(gap > TOLERANCE for gap in gaps)} of {len(gaps)}; largest gap {max(gaps):.1e}")
-    for label, numbers, backends in (("all", set(times["cbc"]), ["cbc"]), ("sample", sample, ["cbc", "highs"])):
-        for backend in backends if numbers else ():
-            fast_ms, slow_ms = mean_ms("fast", numbers), mean_ms(backend, numbers)
-            print(f"{label}: fast {fast_ms:.2f} ms, {backend} {slow_ms:.0f} ms: {slow_ms / fast_ms:.0f} times")
+    for count, sentence in enumerate(sentences, 1):
+        solvers = {"fast": sentence.solver, "cbc": IntegerProgram(3600, "cbc")}
+        solvers |= {"highs": IntegerProgram(3600, "highs")} if count <= options.highs_sample else {}
+        results = {}
+        for name, solver in solvers.items():
+            seconds, results[name] = cpu_seconds(replace(sentence, solver=solver).compress)
+            times[name].append(seconds + preparing / len(everything))
+        gaps.append(max(abs(each.score - results["fast"].score) if each.optimal else inf for each in results.values()))
+        if count % 20 == 0 or count in (options.highs_sample, len(sentences)):
+            means = {name: 1000 * mean(times[name]) for name in solvers}
+            speeds = ", ".join(f"{name} {ms:.2f} ms ({ms / means['fast']:.0f} times)" for name, ms in means.items())
+            scores = f"{sum(gap > TOLERANCE for gap in gaps)} scores differ, largest gap {max(gaps):.0e}"
+            print(f"{count} of {len(sentences)}: {speeds}; {scores}", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from statistics import median
 from benchmarks.common import TERSELY, argument_parser, run_command, use_one_core
 from compressor.parsing import find_parser
 
-ROUNDS = 7
+ROUNDS = 5
 SENTENCE = "The council, which met on Tuesday, has finally agreed to reopen the old library next spring.\n"
 
 

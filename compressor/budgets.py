@@ -34,7 +34,7 @@ class Budget:
             object.__setattr__(
                 self, name, (pins,) if isinstance(pins, str | int) else tuple(() if pins is None else pins)
             )
-        if self.rate is not None and not (isinstance(self.rate, Real) and 0 <= float(self.rate) <= 1):
+        if self.rate is not None and not (isinstance(self.rate, float | int | Real) and 0 <= self.rate <= 1):
             raise TerselyError(f"The rate must be from 0 to 1, not {self.rate!r}.")
         for name in _COUNTS:
             count = getattr(self, name)

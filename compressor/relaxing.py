@@ -10,7 +10,8 @@ from compressor.rules import Constraint, obeys
 ORDER = (
     "min_length", "pronoun", "brackets", "unpaired", "article", "preposition", "correlative",
     "possessive", "comma", "conjunction", "name",
-    "argument", "reporting", "full_stop", "separator", "coordination", "subordinator", "introducer", "phrase",
+    "argument", "reporting", "full_stop", "separator", "opening",
+    "coordination", "subordinator", "introducer", "phrase",
     "particle", "auxiliary", "complement", "copula", "subject", "attachment", "determiner", "modifier", "genitive",
     "main_clause", "verb", "number", "pair", "whole_word", "not", "negation",
 )  # fmt: skip

@@ -15,6 +15,8 @@ DEFAULT_SYSTEM = "learned"
 # λ of equation (24), from `tersely tune --match-gold --all` on the training split of Written.
 SIGNIFICANCE_WEIGHT = 1.5
 
+# Every output must read as a sentence, even that of a system with no rules of its own.
+ALWAYS = ("opening",)
 MODIFIER = ("modifier", "determiner", "not", "possessive", "genitive")
 SENTENTIAL = ("argument", "verb", "introducer", "phrase", "conjunction")
 COMPRESSION = ("brackets", "pronoun")
@@ -78,11 +80,13 @@ def _load_learned(system: System, settings: "Settings") -> "Scorer":
 
 
 def _paper(name: str, description: str, rules: tuple[str, ...]) -> System:
-    return System(name, description, _load_ngrams, rules, paper_minimum=True, options=("lm",))
+    return System(name, description, _load_ngrams, ALWAYS + rules, paper_minimum=True, options=("lm",))
 
 
 def _learned(name: str, description: str, style: str, extra: str = "") -> System:
-    return System(name, description, _load_learned, ESSENTIAL, careful=name == DEFAULT_SYSTEM, style=style, extra=extra)
+    return System(
+        name, description, _load_learned, ALWAYS + ESSENTIAL, careful=name == DEFAULT_SYSTEM, style=style, extra=extra
+    )
 
 
 SYSTEMS = {
@@ -99,12 +103,12 @@ SYSTEMS = {
             "sig",
             "The paper's full system: the language model, all its rules, and the significance score.",
             _load_significance,
-            PAPER,
+            ALWAYS + PAPER,
             paper_minimum=True,
             reads_document=True,
             options=("lm", "topics", "weight"),
         ),
-        System("tree", "Knight & Marcu's decision tree, the paper's baseline.", _load_tree),
+        System("tree", "Knight & Marcu's decision tree, the paper's baseline.", _load_tree, ALWAYS),
     )
 }
 

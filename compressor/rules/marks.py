@@ -1,5 +1,6 @@
 """The careful rules for punctuation."""
 
+from bisect import bisect
 from collections.abc import Iterator
 
 from compressor.parsing import ParsedSentence
@@ -50,14 +51,21 @@ def comma(s: ParsedSentence) -> Iterator[Finding]:
             yield mark, _set_off(s, mark, before, after)
 
 
-@rule("separator", "A comma, colon or dash needs words on both sides, with no other such mark next to it.")
+@rule("opening", "The output does not begin with a comma, colon, dash or stop.")
+def opening(s: ParsedSentence) -> Iterator[Finding]:
+    words = _words_between(s, -1, len(s))
+    for mark in _separators(s) if words else ():
+        yield mark, [needs(mark, *words[: bisect(words, mark)])]
+
+
+@rule("separator", "A comma, colon or dash needs words after it, with no other such mark next to it.")
 def separator(s: ParsedSentence) -> Iterator[Finding]:
     marks = _separators(s)
     for position, mark in enumerate(marks):
         if not _words_between(s, mark, len(s)):
             continue
         nearby = [other for other in marks[position + 1 : position + 1 + _NEAR_MARKS] if other > mark + 1]
-        clauses = [needs(mark, *_words_between(s, -1, mark)), needs(mark, *_words_between(s, mark, len(s)))]
+        clauses = [needs(mark, *_words_between(s, mark, len(s)))]
         yield mark, clauses + [(~mark, ~other, *_words_between(s, mark, other)) for other in nearby]
 
 

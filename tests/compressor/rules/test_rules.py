@@ -5,7 +5,7 @@ import pytest
 from compressor.parsing import parse, tokenise
 from compressor.relaxing import ORDER
 from compressor.rules import RULES, broken_rules, constraints
-from compressor.systems import CAREFUL, PAPER
+from compressor.systems import ALWAYS, CAREFUL, PAPER
 from tests.compressor.sentences import NEWS, kept_by, parsed
 
 # A rule, a sentence, a compression that obeys the rule, and one that breaks it.
@@ -58,6 +58,7 @@ CASES = [
         "The mayor, a cyclist, resigned.",
         "The mayor, a cyclist resigned.",
     ),
+    ("opening", "However, profits fell.", "Profits fell.", ", profits fell."),
     ("separator", "Sadly, the mayor left, angry.", "The mayor left.", "The mayor left,."),
     ("full_stop", "Did the mayor leave?", "Did mayor leave?", "Did the mayor"),
     ("main_clause", "The man who sang left.", "The man left.", "The man who sang."),
@@ -81,7 +82,7 @@ def test_a_rule_tells_good_from_bad(name, text, good, bad):
 
 
 def test_every_rule_has_a_case_a_set_and_a_place_in_the_order_of_giving_way():
-    assert set(RULES) == {case[0] for case in CASES} == set(PAPER + CAREFUL) == set(ORDER) - {"min_length"}
+    assert set(RULES) == {case[0] for case in CASES} == set(ALWAYS + PAPER + CAREFUL) == set(ORDER) - {"min_length"}
 
 
 def test_with_careful_rules_a_frame_can_take_its_that_away():
