@@ -1,9 +1,7 @@
 """Delete something large, with all that any app has hung on it, without keeping other writers waiting."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import reduce
-from operator import or_
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.apps import apps
@@ -21,57 +19,40 @@ BATCH = 250
 Rows = QuerySet[Any]
 
 
-def _dependants(rows: Rows, path: tuple[type[Model], ...] = ()) -> Iterator[tuple[Any, Rows]]:
-    """The rows that point at these, directly or through a cascade, each with its `on_delete`. Leaves come first."""
-    for relation in get_candidate_relations_to_delete(rows.model._meta):
-        model, on_delete = relation.related_model, relation.on_delete  # type: ignore[attr-defined]
-        if model not in path:
-            found = model._base_manager.filter(**{f"{relation.field.name}__in": rows})  # type: ignore[attr-defined]
-            if on_delete is models.CASCADE:
-                yield from _dependants(found, (*path, rows.model))
-            yield on_delete, found
+def _dependants(rows: Rows, path: tuple[type[Model], ...] = ()) -> Iterator[Rows]:
+    """The rows that a deletion of these would cascade to, leaves first. A row may be reached by several paths."""
+    relations: Iterable[Any] = get_candidate_relations_to_delete(rows.model._meta)
+    for relation in relations:
+        if relation.on_delete is models.CASCADE and relation.related_model not in path:
+            found = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": rows})
+            yield from _dependants(found, (*path, rows.model))
+            yield found
 
 
 def _alone(thing: Model) -> Rows:
     return type(thing)._base_manager.filter(pk=thing.pk)
 
 
-def _by_model(thing: Model, *on_deletes: Any) -> dict[type[Model], Q]:
-    found = defaultdict(list)
-    for on_delete, rows in _dependants(_alone(thing)):
-        if on_delete in on_deletes:
-            found[rows.model].append(Q(pk__in=rows))
-    return {model: reduce(or_, conditions) for model, conditions in found.items()}
-
-
-def _counts(conditions: dict[type[Model], Q]) -> dict[str, int]:
-    counts = {
-        str(model._meta.verbose_name_plural): model._base_manager.filter(condition).count()
-        for model, condition in conditions.items()
-        if not model._meta.auto_created
-    }
-    return {label: count for label, count in counts.items() if count}
-
-
 def losses(thing: Model) -> dict[str, int]:
     """How many of each kind of row would go with it."""
-    return dict(reversed(_counts(_by_model(thing, models.CASCADE)).items()))
-
-
-def obstacles(thing: Model) -> dict[str, int]:
-    """The rows that would stay behind and cannot do without it."""
-    going, protecting = _by_model(thing, models.CASCADE), _by_model(thing, models.PROTECT, models.RESTRICT)
-    return _counts({model: rows & ~going.get(model, Q()) for model, rows in protecting.items()})
+    paths: dict[type[Model], Q] = defaultdict(Q)
+    for rows in _dependants(_alone(thing)):
+        paths[rows.model] |= Q(pk__in=rows)
+    counts = {
+        str(model._meta.verbose_name_plural): model._base_manager.filter(condition).count()
+        for model, condition in paths.items()
+        if not model._meta.auto_created
+    }
+    return {label: count for label, count in sorted(counts.items()) if count}
 
 
 def purge(thing: Model) -> None:
     """Delete it leaves first, in many short transactions. Whoever calls this has hidden it already."""
-    for on_delete, rows in _dependants(_alone(thing)):
-        if on_delete is models.CASCADE:
-            keys = list(rows.values_list("pk", flat=True))
-            for start in range(0, len(keys), BATCH):
-                with transaction.atomic():
-                    rows.model._base_manager.filter(pk__in=keys[start : start + BATCH]).only("pk").delete()
+    for rows in _dependants(_alone(thing)):
+        keys = list(rows.values_list("pk", flat=True))
+        for start in range(0, len(keys), BATCH):
+            with transaction.atomic():
+                rows.model._base_manager.filter(pk__in=keys[start : start + BATCH]).delete()
     with transaction.atomic():
         _alone(thing).delete()
 

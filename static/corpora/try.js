@@ -9,6 +9,7 @@ const NEXT_PIN = { free: "keep", keep: "drop", drop: "free" };
 const element = (id) => document.getElementById(id);
 const [form, text, slider, why] = ["ask", "text", "length", "why"].map(element);
 const cards = [...document.querySelectorAll("[data-system]")];
+const EXAMPLES = JSON.parse(element("examples").textContent);
 const HINT = why.textContent;
 
 const asker = new Asker(form.dataset.api, form.elements.csrfmiddlewaretoken.value, showStatus);
@@ -90,7 +91,7 @@ function draw() {
   const share = `${Math.round(rate * 100)}%`;
   const asked = sentences.length > 1 ? `${share} of each sentence` : `${slider.value} of ${slider.max} tokens, ${share}`;
   slider.ariaValueText = element("length-text").textContent = rate === null ? "each system's own" : asked;
-  element("own").hidden = rate === null;
+  element("own").disabled = rate === null;
   element("unpin").hidden = !pins.size;
   drawTrees();
   explain();
@@ -161,14 +162,15 @@ function setRate(value) {
   draw();
 }
 
-form.addEventListener("submit", (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  compress();
+  await compress();
+  // On a phone the results start below the screen.
+  if (shown && slider.getBoundingClientRect().top > innerHeight * 0.6) element("results").scrollIntoView();
 });
 form.addEventListener("change", (event) => event.target !== text && compress());
-form.addEventListener("click", ({ target }) => {
-  if (!target.dataset.example) return;
-  text.value = target.dataset.example;
+element("example").addEventListener("click", () => {
+  text.value = EXAMPLES[(EXAMPLES.indexOf(text.value) + 1) % EXAMPLES.length];
   compress();
 });
 text.addEventListener("input", () => {

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Avg, Count, F, FloatField, Q, QuerySet
 from django.db.models.functions import Cast, Mod
 
-from compressor.punctuation import is_mark, plain
+from compressor.punctuation import is_clitic, is_mark, plain
 from evaluation.corpora.models import Corpus, Gold, Output, Run
 
 from .versions import Author
@@ -118,7 +118,7 @@ def most_deleted(author: Author, count: int, split: str = "") -> Deletions:
             if not is_kept:
                 span = [texts[index] for index in indices if not is_mark(texts[index])]
                 words.update(span)
-                phrases.update([" ".join(span)] if len(span) > 1 else [])
+                phrases.update([_phrase(span)] if len(span) > 1 else [])
     return Deletions(
         compressions=tenths.total(),
         is_sample=stride > 1,
@@ -126,3 +126,7 @@ def most_deleted(author: Author, count: int, split: str = "") -> Deletions:
         phrases=[Deleted(phrase, times) for phrase, times in phrases.most_common(TOP) if times > 1],
         rates=[Bar(f"{10 * tenth + bool(tenth)}–{10 * tenth + 10}%", tenths[tenth]) for tenth in range(10)],
     )
+
+
+def _phrase(words: list[str]) -> str:
+    return "".join(word if is_clitic(word) else f" {word}" for word in words).lstrip()

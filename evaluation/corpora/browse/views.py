@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from evaluation.corpora.access import find_corpus, find_run
-from evaluation.corpora.deletion import delete_later, losses, obstacles
+from evaluation.corpora.deletion import delete_later, losses
 from evaluation.corpora.models import Corpus, Document, GoldSource, Run, Sentence
 from evaluation.projects.access import SignedInRequest, requires
 from evaluation.projects.models import Project, Role
@@ -94,9 +94,6 @@ def delete_run(request: SignedInRequest, project: Project, corpus_id: int, run_i
 
 
 def _delete(request: SignedInRequest, thing: Corpus | Run, what: str, back: str, onward: str) -> HttpResponse:
-    if needed_by := obstacles(thing):
-        context = {"what": what, "obstacles": needed_by, "back": back}
-        return render(request, "corpora/in_use.html", context, status=409 if request.method == "POST" else 200)
     if request.method != "POST":
         return ask_before_deleting(request, what, losses(thing), back)
     delete_later(request.membership.project, request.user, thing, what, losses(thing))

@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 
 from compressor.errors import TerselyError
 from evaluation.corpora.deletion import purge
-from evaluation.corpora.models import Corpus, GoldSource, Run
+from evaluation.corpora.models import Corpus, GoldSource, Output, Run
 from evaluation.corpora.naming import MAX_NAME, free_name
 from evaluation.corpora.systems import find_trained
 from evaluation.projects.jobs import Task, start_job
@@ -124,8 +124,12 @@ def _find(run_id: int) -> Run:
 
 
 def plan(task: Task, run_id: int) -> None:
-    chunks = [{"run_id": run_id, **chunk} for chunk in plan_chunks(_find(run_id))]
-    task.fan_out(compress, chunks, then=finish, run_id=run_id)
+    run = _find(run_id)
+    chunks = [{"run_id": run_id, **chunk} for chunk in plan_chunks(run)]
+    if fills := Order.of(run).fills:
+        task.fan_out(compress, chunks, then=merge, extra_id=run_id, run_id=fills)
+    else:
+        task.fan_out(compress, chunks, then=finish, run_id=run_id)
 
 
 def compress(task: Task, run_id: int, first: int, last: int) -> None:
@@ -136,9 +140,18 @@ def compress(task: Task, run_id: int, first: int, last: int) -> None:
 
 
 def finish(task: Task, run_id: int) -> str:
-    run = _find(run_id)
-    fills = Order.of(run).fills
-    return (_merge(run, _find(fills)) if fills else _publish(run)).get_absolute_url()
+    return _publish(_find(run_id)).get_absolute_url()
+
+
+@transaction.atomic
+def merge(task: Task, extra_id: int, run_id: int) -> str:
+    """Move a hidden run's outputs into the run whose gaps they fill."""
+    Run.objects.select_for_update().filter(pk=run_id).first()  # Two people may fill the same gaps at once.
+    run, extra = _find(run_id), Output.objects.filter(run=extra_id)
+    run.outputs.filter(sentence__in=extra.values("sentence")).delete()
+    extra.update(run=run)
+    Run.objects.filter(pk=extra_id).delete()
+    return run.get_absolute_url()
 
 
 def discard(task: Task, run_id: int) -> None:
@@ -156,13 +169,4 @@ def _publish(run: Run) -> Run:
         corpus = Corpus.objects.select_for_update(no_key=True).get(pk=run.corpus_id)
         run.name, run.published = free_name(run.name, _names_in(corpus)), True
         run.save(update_fields=["name", "published", "settings"])
-    return run
-
-
-@transaction.atomic
-def _merge(extra: Run, run: Run) -> Run:
-    """The emptied run stays, hidden, so that this step finds nothing to do if it is repeated."""
-    Run.objects.select_for_update().get(pk=run.pk)
-    run.outputs.filter(sentence__in=extra.outputs.values("sentence")).delete()
-    extra.outputs.update(run=run)
     return run

@@ -13,7 +13,7 @@ from evaluation.projects.access import SignedInRequest, requires
 from evaluation.projects.models import Project, Role
 from evaluation.projects.pages import ask_before_deleting
 
-from .jobs import DEFAULT_NAME, delete_trained, has_splits, names_in, start_training, training_gold
+from .jobs import DEFAULT_NAME, delete_trained, has_splits, names_in, start_training, training_gold, usable_gold
 
 
 class TrainingForm(forms.Form):
@@ -31,6 +31,7 @@ class TrainingForm(forms.Form):
         english = [corpus for corpus in project.corpora.visible().order_by("name") if corpus.is_english]
         sizes = {corpus: training_gold(corpus).values("sentence").distinct().count() for corpus in english}
         self.offered = {corpus.pk: corpus for corpus, size in sizes.items() if size}
+        self.held_out = [corpus for corpus, size in sizes.items() if not size and usable_gold(corpus, "").exists()]
         choices = [(pk, _label(corpus, sizes[corpus])) for pk, corpus in self.offered.items()]
         self.fields["corpora"].choices = choices  # type: ignore[attr-defined]
         self.initial = {"corpora": list(self.offered)}
@@ -45,8 +46,8 @@ class TrainingForm(forms.Form):
 
 
 def _label(corpus: Corpus, size: int) -> str:
-    part = "in the train split" if has_splits(corpus) else "and no split"
-    return f"{corpus.name}: {size:,} sentence{'s' * (size != 1)} {part}"
+    part = " in the train split" if has_splits(corpus) else ""
+    return f"{corpus.name}: {size:,} sentence{'s' * (size != 1)}{part}"
 
 
 @requires(Role.RESEARCHER)

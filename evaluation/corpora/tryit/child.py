@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
 
-NICENESS = 15
+NICENESS = 10  # As the job workers have: any lower in rank, and a large run would starve this.
 IDLE_SECONDS = 30 * 60
 
 

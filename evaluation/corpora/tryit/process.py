@@ -18,7 +18,7 @@ from compressor.errors import TerselyError
 
 MAX_REQUESTS = 3
 ANSWER_SECONDS = 20.0
-START_SECONDS = 30.0
+START_SECONDS = 60.0
 
 
 class Unavailable(Exception):

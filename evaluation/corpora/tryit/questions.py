@@ -81,10 +81,10 @@ def _systems(fields: dict[str, Any], trained: Iterable[TrainedSystem]) -> dict[s
 
 
 def _length(fields: dict[str, Any]) -> dict[str, Any]:
-    length = Budget(**{name: fields[name] for name in LENGTHS if name in fields}).as_json()
-    if max(length.values(), default=0) > LARGEST_COUNT:
-        raise TerselyError(f"A length may be {LARGEST_COUNT:,} at most.")
-    return length
+    length = {name: fields[name] for name in LENGTHS if name in fields}
+    if any(abs(value) > LARGEST_COUNT for value in length.values()):
+        raise TerselyError(f"A rate may be 1 at most, and any other length {LARGEST_COUNT:,}.")
+    return Budget(**length).as_json()
 
 
 def _pins(fields: dict[str, Any], name: str) -> list[Any]:

@@ -22,15 +22,15 @@ from .questions import TooLarge, make_question, read_fields
 
 API_VERSION = 1
 FIRST_SYSTEMS = (DEFAULT_SYSTEM, "learned", "headline", "sig")
-EXAMPLES = {
-    "News": "The city council, which had put off the decision twice since March, voted on Tuesday evening to rebuild "
+EXAMPLES = [
+    "The city council, which had put off the decision twice since March, voted on Tuesday evening to rebuild "
     "the old harbour bridge at a cost of 12 million pounds, officials said.",
-    "A negation": "Despite weeks of careful testing in two separate laboratories, the engineers did not find any sign "
+    "Despite weeks of careful testing in two separate laboratories, the engineers did not find any sign "
     "of the fault that had grounded the entire fleet last winter.",
-    "A paragraph": "A small museum in the north of the county has discovered, quite by accident, that one of its "
+    "A small museum in the north of the county has discovered, quite by accident, that one of its "
     "paintings is nearly four hundred years old. The painting had hung for decades in a dim corridor behind the gift "
     "shop. Curators now plan to clean it carefully and show it to the public in the spring.",
-}
+]
 
 
 @requires(Role.RESEARCHER)

@@ -59,7 +59,7 @@ def _outputs(run: Run, items: dict[int, Item], language: str) -> tuple[list[Comp
 def _notes(report: Report, trained_on: dict[str, int], relations: bool) -> Iterator[str]:
     for name, count in trained_on.items():
         if count:
-            yield f"{name} was trained on {count:,} of these sentences, which flatters it."
+            yield f"{name} was trained on {count:,} of these sentences, which may flatter it."
     if not relations:
         yield f"Relation F1 is left out: it is for English, and for {MOST_SENTENCES_PARSED:,} sentences at most."
     if report.document_count < 2:

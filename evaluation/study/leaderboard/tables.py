@@ -30,7 +30,7 @@ def ranked(result: Json, measure: str) -> list[str]:
 
 
 def _cell(style: str, value: float, low: float | None, high: float | None) -> Cell:
-    interval = "" if low is None else f"{style.format(low)} to {style.format(high)}"
+    interval = "" if low == high else f"{style.format(low)} to {style.format(high)}"
     return Cell(style.format(value).replace("-", "−"), interval.replace("-", "−"))
 
 
@@ -103,5 +103,5 @@ def rate_plot(result: Json, measure: str) -> "Plot":
         system = result["systems"][name]
         interval = system["intervals"][measure]
         marks.append(Mark(name, system["rate"], system[measure], None if None in interval else interval))
-    x_label = f"Rate (the gold's is {result['gold_rate']:.0%})"
+    x_label = f"Rate (the gold's is {result['gold_rate']:.1%})"
     return scatter(f"{label} against rate", marks, x_label, label)._replace(signature=result["signature"])

@@ -1,0 +1,60 @@
+from django.conf import settings
+from django.urls import reverse
+
+from evaluation.corpora.running import Recipe, run_system, system_choices
+from tests.factories import make_corpus, make_gold, make_project
+
+ANIMALS = ("dog", "cat", "horse", "goat", "fox", "rabbit")
+PLACES = ("gate", "barn", "river", "hedge", "wall")
+
+
+def farm(project, **fields):
+    documents = [[f"The tired {animal} slept near the {place} ." for place in PLACES] for animal in ANIMALS]
+    corpus = make_corpus(project, *documents, **fields)
+    make_gold(corpus, lambda sentence: [0, 2, 3, 7])
+    return corpus
+
+
+def train(client, corpus, **fields):
+    return client.post(reverse("corpora:trained", args=[corpus.project.slug]), {"corpora": corpus.pk, **fields})
+
+
+def test_one_button_trains_on_the_train_split_and_marks_what_it_saw(
+    project, researcher_client, run_jobs, django_capture_on_commit_callbacks
+):
+    corpus = farm(project, split="train")
+    corpus.documents.filter(name="d5").update(split="test")
+    train(researcher_client, corpus)
+    run_jobs()
+    system = project.trained_systems.get()
+    assert system.path.is_relative_to(settings.MEDIA_ROOT)
+    assert system.name in dict(system_choices(project))
+    assert system.name not in dict(system_choices(make_project()))
+
+    run = run_system(corpus, Recipe(system.name))
+    seen = run.outputs.filter(seen_in_training=True)
+    assert seen.count() >= 20
+    assert {output.sentence.document.split for output in seen} == {"train"}
+    assert [output.kept for output in run.outputs.filter(sentence__document__split="test")] == [[0, 2, 3, 7]] * 5
+
+    with django_capture_on_commit_callbacks(execute=True):
+        researcher_client.post(reverse("corpora:delete_trained", args=[project.slug, system.pk]))
+    assert (system.path.exists(), run.outputs.count(), project.events.get().action) == (False, 30, "deleted")
+
+
+def test_test_gold_and_other_languages_are_not_offered(project, researcher_client):
+    for corpus in (farm(project, split="test"), farm(project, language="de"), farm(make_project())):
+        page = researcher_client.post(reverse("corpora:trained", args=[project.slug]), {"corpora": corpus.pk})
+        assert "No gold to learn from yet" in page.text
+    assert page.text.count("none in its train split") == 1
+    assert not project.jobs.exists()
+
+
+def test_too_little_gold_or_a_taken_name_says_so_and_adds_nothing(project, researcher_client, run_jobs):
+    corpus = make_corpus(project, ["The tired dog slept ."])
+    make_gold(corpus, lambda sentence: [0, 2, 3])
+    assert "has that name already" in train(researcher_client, corpus, name="sig").text
+    train(researcher_client, corpus)
+    run_jobs()
+    assert "at least 20" in project.jobs.get().error
+    assert not project.trained_systems.exists()
