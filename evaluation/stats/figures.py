@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from compressor.version import __version__
 from evaluation.stats.report import one_line
@@ -41,14 +40,14 @@ class Look:
 
 
 class Plot(NamedTuple):
-    """`draw` fills an empty figure. `description` is the text alternative; `footer` is printed under the plot."""
+    """`draw` fills an empty figure. `description` is the text alternative; `notice` is printed on the plot."""
 
     title: str
     description: str
     draw: Callable[[Figure, Look], None]
     height: float = 3.6
     signature: str = f"tersely {__version__}"
-    footer: str = ""
+    notice: str = ""
 
 
 class Mark(NamedTuple):
@@ -60,7 +59,7 @@ class Mark(NamedTuple):
 
 def render(plot: Plot, format: str, look: Look = Look()) -> bytes:
     """The plot as SVG or PDF. The same plot always gives the same bytes."""
-    title, description = one_line(plot.title), one_line(f"{plot.description} {plot.footer} ({plot.signature})")
+    title, description = one_line(plot.title), one_line(f"{plot.description} {plot.notice} ({plot.signature})")
     metadata = {
         "svg": {"Title": title, "Description": description, "Date": None},
         "pdf": {"Title": title, "Subject": description, "CreationDate": None},
@@ -71,8 +70,8 @@ def render(plot: Plot, format: str, look: Look = Look()) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(3.7 if look.narrow else 6.4, plot.height), layout="constrained")
         plot.draw(figure, look)
-        if plot.footer:
-            figure.suptitle(plot.footer, fontsize="small", style="italic")
+        if plot.notice:
+            figure.suptitle(plot.notice, fontsize="small", style="italic")
         figure.savefig(output, format=format, metadata=metadata[format], transparent=True)
     return output.getvalue()
 
@@ -95,6 +94,10 @@ def _style(look: Look) -> dict[Any, Any]:
     }
 
 
+def _percent(share: float, _position: float) -> str:
+    return f"{100 * share:.4g}%"
+
+
 def scatter(title: str, marks: Sequence[Mark], x_label: str, y_label: str, y_percent: bool = False) -> Plot:
     """Some measure against compression rate: `x` is a share from 0 to 1, and is shown as a percentage."""
     y_format = "{:.1%}" if y_percent else "{:.2f}"
@@ -109,12 +112,13 @@ def scatter(title: str, marks: Sequence[Mark], x_label: str, y_label: str, y_per
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.margins(0.12)
         axes.grid()
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_percent)
         axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
         if y_percent:
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_formatter(_percent)
+        columns = 2 if look.narrow or max((len(mark.label) for mark in marks), default=0) > 12 else 4
         # The labels are set afterwards, since matplotlib would hide one that starts with an underscore.
-        legend = figure.legend(handles, ["x"] * len(marks), loc="outside lower center", ncols=2 if look.narrow else 3)
+        legend = figure.legend(handles, ["x"] * len(marks), loc="outside lower center", ncols=columns)
         for text, mark in zip(legend.get_texts(), marks, strict=True):
             text.set_text(look.label(mark.label))
 

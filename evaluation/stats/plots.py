@@ -41,8 +41,8 @@ def study_plots(description: Description, selected: Ratings) -> dict[str, Plot]:
     text = f"The mean score of each of {sentences} sentences under each system, best-rated sentence first."
     height = 1.8 + 0.16 * min(sentences, MAX_LABELLED_SENTENCES)
     plots["sentences"] = Plot("Sentences by systems", text, partial(_draw_sentences, description, selected), height)
-    footer = SIMULATED if description["simulated"] else ""
-    return {name: plot._replace(signature=description["signature"], footer=footer) for name, plot in plots.items()}
+    notice = SIMULATED if description["simulated"] else ""
+    return {name: plot._replace(signature=description["signature"], notice=notice) for name, plot in plots.items()}
 
 
 def sentence_means(selected: Ratings, systems: list[str]) -> tuple[list[str], np.ma.MaskedArray]:

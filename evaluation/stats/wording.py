@@ -76,11 +76,14 @@ def _some(labels: list[str], last: str) -> str:
     return join(labels if len(labels) <= 5 else [*labels[:3], f"{len(labels) - 3} others"], last)
 
 
+def spelling_cautions(description: Description) -> list[str]:
+    groups = (join(f"“{name}”" for name in names) for names in description["lookalikes"][:5])
+    return [f"{group} count as different. If they are one, spell them alike." for group in groups]
+
+
 def cautions(description: Description) -> list[str]:
     """What a reader should know about the data before trusting the means."""
-    counts, notes = description["counts"], []
-    for names in description["lookalikes"][:5]:
-        notes.append(f"{join(f'“{name}”' for name in names)} count as different. If they are one, spell them alike.")
+    counts, notes = description["counts"], spelling_cautions(description)
     if counts["raters_left_out"]:
         notes.append(f"Left out as unfinished or excluded: {count(counts['raters_left_out'], 'rater')}.")
     if counts["missing_scores"]:

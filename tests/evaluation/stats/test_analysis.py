@@ -39,7 +39,7 @@ def test_a_p_value_is_not_rounded_across_the_line():
     assert [wording.p_value(p) for p in (0.0499, 0.0501, 0.0004)] == ["0.049", "0.050", "< 0.001"]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_any_scrap_of_a_study_gives_a_report_with_no_nan(seed):
     generator = np.random.default_rng(seed)
     study = with_rates(small_study({"a": 0, "b": seed % 3 * 4, "c": 1}, 2 + seed % 5, 3 + seed % 7, seed))

@@ -43,6 +43,13 @@ def test_an_export_with_nobody_finished_says_how_to_see_their_scores(tmp_path):
     assert analyse(table, "--raters=all").startswith("No verdict.")
 
 
+def test_a_name_spelt_two_ways_gets_a_warning(tmp_path, capsys):
+    table = tmp_path / "ratings.csv"
+    table.write_text("rater,sentence,system,score\nann,1,gold,4\nAnn,2,gold,4\n")
+    analyse(table, "--format=json")
+    assert "“Ann” and “ann” count as different" in capsys.readouterr().err
+
+
 def test_each_criterion_has_its_own_results_and_folder(tmp_path):
     table = tmp_path / "table.tsv"
     table.write_text("who\twhat\tby\tmark\tscale\nr\t1\ta\tgood\tgrammar\nr\t1\ta\tbad\tmeaning\n")

@@ -54,7 +54,7 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from compressor.formats import read_options, write_chunks
-        from evaluation.stats import report
+        from evaluation.stats import report, wording
         from evaluation.stats.analysis import analyse_criteria
         from evaluation.stats.reading import Layout, read_ratings
 
@@ -64,6 +64,8 @@ class Command(base.Command):
         if settings.raters == "finished" and "complete" not in ratings.names("status"):
             raise TerselyError("Every rater is unfinished or excluded. To analyse them anyway, add --raters all.")
         analyses = analyse_criteria(ratings, settings)
+        for caution in wording.spelling_cautions(analyses[0]):
+            self.stderr.write(f"Warning: {report.one_line(caution)}")
         if options["bundle"]:
             from evaluation.stats.paper import paper_archive
 
