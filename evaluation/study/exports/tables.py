@@ -27,4 +27,5 @@ def study_table(study: Study, name: str, *, participants: bool = False) -> tuple
 
 
 def export_chunks(study: Study, name: str, format: str, *, participants: bool = False) -> Iterator[bytes]:
-    return table_chunks(format, *study_table(study, name, participants=participants))
+    # Outside a UTF-8 locale, R takes a byte-order mark for part of the first column's name.
+    return table_chunks(format, *study_table(study, name, participants=participants), bom=False)

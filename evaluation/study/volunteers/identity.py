@@ -4,9 +4,10 @@ import hmac
 import re
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 from ..models import Rater, Study
+from .queries import find_rater, find_study
 
 COOKIE = "tersely_rater"
 COOKIE_DAYS = 180
@@ -32,11 +33,12 @@ def set_secret(response: HttpResponse, study: Study, secret: str) -> HttpRespons
     return response
 
 
-def find_rater(token: str, secret: str) -> Rater | None:
-    try:
-        return Rater.objects.select_related("study").get(secret=secret, study__token=token) if secret else None
-    except Rater.DoesNotExist:
-        return None
+def identify(request: HttpRequest, token: str) -> tuple[Study, Rater | None]:
+    """The study of a link, and the rater whose cookie this browser holds."""
+    study, secret = find_study(token), read_secret(request)
+    if study is None:
+        raise Http404
+    return study, find_rater(study, secret) if secret else None
 
 
 def read_participant(request: HttpRequest, study: Study) -> str:

@@ -22,8 +22,10 @@ class TrialState(TypedDict):
     compression: str | None
 
 
-def trial_state(protocol: Protocol, ticket: str, done: int, total: int, texts: dict[str, str]) -> TrialState:
-    """`texts` holds the compression only once it is revealed."""
+def trial_state(
+    protocol: Protocol, ticket: str, done: int, total: int, texts: tuple[str, str, str], is_revealed: bool
+) -> TrialState:
+    language, original, compression = texts
     practice = len(protocol.practice)
     if done < practice:
         heading = f"Practice {done + 1} of {practice}"
@@ -34,9 +36,9 @@ def trial_state(protocol: Protocol, ticket: str, done: int, total: int, texts: d
         heading=heading,
         done=done,
         total=total,
-        language=texts["language"],
-        original=texts["original"],
-        compression=texts.get("compression"),
+        language=language,
+        original=original,
+        compression=compression if is_revealed else None,
     )
 
 

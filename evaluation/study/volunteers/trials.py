@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from compressor.errors import TerselyError
 
-from ..models import Rater, Rating, Stimulus, Study
+from ..models import Rater, Stimulus, Study
+from .queries import insert_ratings, update_if_unchanged
 
 
 class RefusedError(TerselyError):
@@ -21,10 +22,9 @@ class OffScaleError(RefusedError):
     status = 400
 
 
-def _advance(rater: Rater, expected: dict[str, Any], **changes: Any) -> bool:
+def _advance(rater: Rater, changes: dict[str, Any], still_empty: str = "") -> bool:
     """Change the rater if their row still is as it was read; otherwise catch up with it."""
-    unchanged = Rater.objects.filter(pk=rater.pk, status=Rater.Status.ACTIVE, done=rater.done, **expected)
-    if not unchanged.update(**changes):
+    if not update_if_unchanged(rater, changes, still_empty):
         rater.refresh_from_db()
         return False
     for name, value in changes.items():
@@ -48,7 +48,7 @@ def begin(rater: Rater) -> None:
     if rater.shown is None and rater.study.status != Study.Status.CLOSED:
         now = timezone.now()
         with transaction.atomic():
-            _advance(rater, {"shown": None}, shown=now, last_seen=now)
+            _advance(rater, {"shown": now, "last_seen": now}, still_empty="shown")
 
 
 def reveal(rater: Rater, position: int, *, browser_ms: int | None = None) -> None:
@@ -56,7 +56,7 @@ def reveal(rater: Rater, position: int, *, browser_ms: int | None = None) -> Non
         now = timezone.now()
         changes = {"shown": rater.shown or now, "revealed": now, "last_seen": now, "browser_reading_ms": browser_ms}
         with transaction.atomic():
-            _advance(rater, {"revealed": None}, **changes)
+            _advance(rater, changes, still_empty="revealed")
 
 
 def score(
@@ -72,7 +72,7 @@ def score(
         raise RefusedError("Look at the short version before you score it.")
     now, stimulus_id = timezone.now(), rater.plan[rater.done]
     shared = {
-        "rater": rater,
+        "rater_id": rater.pk,
         "stimulus_id": stimulus_id,
         "position": position,
         "comment": comment,
@@ -82,14 +82,14 @@ def score(
         "browser_reading_ms": rater.browser_reading_ms,
         "browser_rating_ms": browser_ms,
     }
-    ratings = [Rating(criterion=criterion, score=value, **shared) for criterion, value in scores.items()]
+    ratings = [{"criterion": criterion, "score": value, **shared} for criterion, value in scores.items()]
     changes = _totals(rater, list(scores.values()), (now - rater.shown).total_seconds())
     changes |= {"done": position, "shown": now, "revealed": None, "browser_reading_ms": None, "last_seen": now}
     if position == len(rater.plan):
-        changes |= {"status": Rater.Status.COMPLETE, "finished": now}
+        changes |= {"status": Rater.Status.COMPLETE.value, "finished": now}
     with transaction.atomic():
-        if is_first := _advance(rater, {}, **changes):
-            Rating.objects.bulk_create(ratings)
+        if is_first := _advance(rater, changes):
+            insert_ratings(ratings)
     return is_first
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
@@ -14,10 +14,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 from evaluation.projects.access import View, public
 from evaluation.projects.responses import problem, wants_json
 
-from ..models import Rater, Stimulus, Study
+from ..models import Rater, Study
 from . import enrolment, trials
 from .forms import JoinForm, read_comment, read_number, read_scores
-from .identity import find_rater, make_ticket, must_ask_for_id, read_participant, read_secret, read_ticket, set_secret
+from .identity import identify, make_ticket, must_ask_for_id, read_participant, read_secret, read_ticket, set_secret
+from .queries import read_texts
 from .screens import TrialState, show, show_exit, trial_state
 
 FIRST_SCORE_STANDS = "You had already scored that sentence, so your first score stands."
@@ -29,9 +30,9 @@ page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 @page_or_form
 def take(request: HttpRequest, token: str) -> HttpResponse:
     """The one link: it shows whatever comes next for this visitor."""
-    study, secret = get_object_or_404(Study, token=token), read_secret(request)
-    participant = read_participant(request, study)
-    rater = enrolment.find_participant(study, participant) if participant else find_rater(token, secret)
+    (study, rater), secret = identify(request, token), read_secret(request)
+    if participant := read_participant(request, study):
+        rater = enrolment.find_participant(study, participant)
     if rater is not None:
         notice = FIRST_SCORE_STANDS if "again" in request.GET else ""
         response = (
@@ -73,10 +74,8 @@ def _is_rating(rater: Rater) -> bool:
 
 
 def _current_trial(rater: Rater) -> TrialState:
-    columns = ["language", "original", *(["compression"] if rater.revealed else [])]
-    texts = Stimulus.objects.values(*columns).get(pk=rater.plan[rater.done])
-    ticket = make_ticket(rater.secret, rater.done + 1)
-    return trial_state(rater.study.protocol, ticket, rater.done, len(rater.plan), texts)
+    ticket, texts = make_ticket(rater.secret, rater.done + 1), read_texts(rater.plan[rater.done])
+    return trial_state(rater.study.protocol, ticket, rater.done, len(rater.plan), texts, rater.revealed is not None)
 
 
 def _screen(request: HttpRequest, rater: Rater, status: int = 200, **context: Any) -> HttpResponse:
@@ -119,9 +118,8 @@ def rater_step(step: Callable[[HttpRequest, Rater, int], HttpResponse]) -> View:
     def view(request: HttpRequest, token: str) -> HttpResponse:
         if request.method != "POST":
             return redirect("study:take", token)  # as after "Try again" on an error page
-        rater = find_rater(token, read_secret(request))
+        study, rater = identify(request, token)
         if rater is None:
-            study = get_object_or_404(Study, token=token)
             if wants_json(request):
                 return problem(request, 403, "Not saved", "This browser has no place in the study.")
             return show_exit(request, study, "cookies", 403, retry_url=study.volunteer_path)
@@ -179,21 +177,21 @@ def comment(request: HttpRequest, rater: Rater, position: int) -> HttpResponse:
 @csrf_exempt
 @page_or_form
 def withdraw(request: HttpRequest, token: str) -> HttpResponse:
-    rater = find_rater(token, read_secret(request))
+    study, rater = identify(request, token)
     if rater is None or rater.status == Rater.Status.WITHDRAWN:
         return redirect("study:take", token)
     if request.method == "POST" and read_ticket(request, rater.secret) is not None:
         enrolment.withdraw(rater)
         return redirect("study:take", token)
-    context = {"ticket": make_ticket(rater.secret), "back": rater.study.volunteer_path}
+    context = {"ticket": make_ticket(rater.secret), "back": study.volunteer_path}
     status = 403 if request.method == "POST" else 200
-    return show(request, rater.study, "withdraw", status, has_platform_id=bool(rater.participant), **context)
+    return show(request, study, "withdraw", status, has_platform_id=bool(rater.participant), **context)
 
 
 @public
 @require_safe
 def declined(request: HttpRequest, token: str) -> HttpResponse:
-    study = get_object_or_404(Study, token=token)
-    if find_rater(token, read_secret(request)):
+    study, rater = identify(request, token)
+    if rater is not None:
         return redirect("study:take", token)
     return show_exit(request, study, "declined")

@@ -13,6 +13,7 @@ from evaluation.study.models import Rater, Rating, Stimulus
 from evaluation.study.square import order_trials
 from evaluation.study.volunteers import enrolment
 from evaluation.study.volunteers.identity import make_ticket
+from evaluation.study.volunteers.queries import find_rater, find_study
 from tests.evaluation.study.studies import CHECK, DROPS, JSON, PRACTICE, Visitor, make_draft, make_rater, make_study
 
 CODES = {way: {"code": f"CODE-{way}", "url": f"https://platform.example/{way}"} for way in EXITS}
@@ -136,13 +137,22 @@ def test_both_clocks_are_recorded(study):
     assert rating.rating_ms < 600_000 <= rating.reading_ms
 
 
+def test_the_written_out_queries_load_what_the_orm_does(study):
+    rater = Rater.objects.get(pk=make_rater(study, trials=1).pk)
+    stored = find_study(study.token)
+    for fast, slow in ((stored, study), (find_rater(stored, rater.secret), rater)):
+        for field in slow._meta.concrete_fields:
+            loaded, expected = field.value_from_object(fast), field.value_from_object(slow)
+            assert (loaded, type(loaded)) == (expected, type(expected))
+
+
 def test_a_trial_costs_few_queries(study, django_assert_max_num_queries):
     visitor = Visitor(study).start()
     fields, path = {"ticket": visitor.ticket, "overall": 3}, study.volunteer_path
     savepoint = 2
-    with django_assert_max_num_queries(3 + savepoint):
-        assert visitor.client.post(f"{path}reveal/", fields, headers=JSON).json()["trial"]["compression"]
     with django_assert_max_num_queries(4 + savepoint):
+        assert visitor.client.post(f"{path}reveal/", fields, headers=JSON).json()["trial"]["compression"]
+    with django_assert_max_num_queries(5 + savepoint):
         assert visitor.client.post(f"{path}score/", fields, headers=JSON).json()["trial"]["done"] == 1
 
 

@@ -38,10 +38,8 @@ def _trials(materials: Materials, number: int) -> list[Stimulus]:
 
 def _state(study: Study, trials: list[Stimulus], position: int, is_revealed: bool) -> TrialState:
     cell = trials[position - 1]
-    texts = {"language": cell.language, "original": cell.original}
-    if is_revealed:
-        texts["compression"] = cell.compression
-    return trial_state(study.protocol, str(position), position - 1, len(trials), texts)
+    texts = cell.language, cell.original, cell.compression
+    return trial_state(study.protocol, str(position), position - 1, len(trials), texts, is_revealed)
 
 
 @study_page
