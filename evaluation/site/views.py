@@ -1,10 +1,16 @@
 from django.db import connection
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from evaluation.projects.access import SignedInRequest, public, requires, signed_in
 from evaluation.projects.models import Project, Role
+from evaluation.study.models import Rater
+
+from . import next_steps
+
+NEWEST = 5
 
 
 @signed_in
@@ -19,7 +25,18 @@ def home(request: SignedInRequest) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 @require_safe
 def overview(request: SignedInRequest, project: Project) -> HttpResponse:
-    return render(request, "site/base.html")
+    if not request.membership.is_researcher:
+        return redirect("annotation:mine", project.slug)
+    steps = next_steps.steps(project)
+    finished = Count("raters", filter=Q(raters__status=Rater.Status.COMPLETE))
+    context = {
+        "steps": steps,
+        "next_step": next((step for step in steps if not step.done), None),
+        "corpora": project.corpora.visible().order_by("-pk")[:NEWEST],
+        "studies": project.studies.annotate(finished=finished).order_by("-pk")[:NEWEST],
+        "jobs": project.jobs.filter(finished=None).order_by("-pk")[:NEWEST],
+    }
+    return render(request, "site/overview.html", context)
 
 
 @public
