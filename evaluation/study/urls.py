@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from .design.views import conditions, overview, preview, sentences, settings, studies
 from .exports import views as exports
@@ -30,7 +30,7 @@ one_study = [
     path("export/data.zip", exports.everything, name="export_all"),
     path("export/<slug:name>.<slug:format>", exports.table, name="export_table"),
 ]
-of_project = [
+of_project: list[URLPattern | URLResolver] = [
     path("", studies.index, name="list"),
     path("new/", studies.create, name="create"),
     path("load/", studies.load, name="load"),

@@ -20,7 +20,7 @@ from ..protocol import Protocol
 from .drafts import MAX_CONDITIONS, MAX_SENTENCES, ConditionSpec, create_study
 from .forms.materials import NameForm, SampleForm, SquareForm
 from .forms.recruitment import RecruitmentForm
-from .forms.wording import MAX_ROWS, ROW_FORMS, WordingForm, find_conflict
+from .forms.wording import MAX_ROWS, ROW_FORMS, LinesField, ScoresField, WordingForm, find_conflict
 from .options import free_name
 from .outputs import hold_outside, outside_cells
 from .stimuli import gather
@@ -140,7 +140,7 @@ def _parse(content: bytes) -> dict[str, Any]:
     if not isinstance(design, dict) or design.get("format") != FORMAT:
         raise TerselyError("it is not a study design saved by Tersely.")
     if design.get("version") != VERSION:
-        raise TerselyError("another version of Tersely saved it. Upgrade this one.")
+        raise TerselyError(f"its “version” is not the number {VERSION}. If a newer Tersely saved it, upgrade this one.")
     return design
 
 
@@ -152,7 +152,7 @@ def _part(parent: dict[str, Any], name: str) -> dict[str, Any]:
 
 def _check(form: forms.Form, place: str) -> dict[str, Any]:
     for name, value in form.data.items():
-        holds_lists = type(form.fields.get(name)).__name__ in ("LinesField", "ScoresField")
+        holds_lists = isinstance(form.fields.get(name), LinesField | ScoresField)
         if name in form.fields and isinstance(value, dict if holds_lists else dict | list):
             raise TerselyError(f"{place}, “{name}”: it must be a plain value.")
     for name, errors in form.errors.items():
@@ -170,7 +170,7 @@ def _rows(parent: dict[str, Any], name: str, form: type[forms.Form], most: int) 
 def _protocol(design: dict[str, Any]) -> Protocol:
     given = Protocol().as_json() | _part(design, "protocol")
     lists = {name: _rows(given, name, form, MAX_ROWS) for name, form in ROW_FORMS.items()}
-    protocol = Protocol(**_check(WordingForm(given), "protocol"), **lists)
+    protocol = Protocol.from_json(_check(WordingForm(given), "protocol") | lists)
     if conflict := find_conflict(protocol):
         raise TerselyError(conflict)
     return protocol

@@ -8,6 +8,7 @@ from django.test import Client
 
 from evaluation.study.design.drafts import ConditionSpec, create_study
 from evaluation.study.design.lifecycle import open_study
+from evaluation.study.exits import EXITS
 from evaluation.study.models import Rater
 from evaluation.study.protocol import Protocol
 from evaluation.study.volunteers.enrolment import enrol
@@ -22,6 +23,7 @@ CONDITIONS = [
 ]
 PRACTICE = {"original": "The soup was far too hot.", "compression": "The soup was hot."}
 CHECK = {"original": "Our train left on time.", "compression": "Left our on.", "accepted": [1, 2]}
+CODES = {way: {"code": f"CODE-{way}", "url": f"https://platform.example/{way}"} for way in EXITS}
 JSON = {"Accept": "application/json"}
 
 

@@ -1,4 +1,3 @@
-import html
 import re
 from datetime import timedelta
 
@@ -8,15 +7,21 @@ from django.utils import timezone
 
 from evaluation.projects.models import Event
 from evaluation.study.design.lifecycle import close_study, open_study, pause_study
-from evaluation.study.exits import EXITS
-from evaluation.study.models import Rater, Rating, Stimulus
+from evaluation.study.models import Rater, Rating
 from evaluation.study.square import order_trials
 from evaluation.study.volunteers import enrolment
 from evaluation.study.volunteers.identity import make_ticket
 from evaluation.study.volunteers.queries import find_rater, find_study
-from tests.evaluation.study.studies import CHECK, DROPS, JSON, PRACTICE, Visitor, make_draft, make_rater, make_study
-
-CODES = {way: {"code": f"CODE-{way}", "url": f"https://platform.example/{way}"} for way in EXITS}
+from tests.evaluation.study.studies import (
+    CHECK,
+    CODES,
+    JSON,
+    PRACTICE,
+    Visitor,
+    make_draft,
+    make_rater,
+    make_study,
+)
 
 
 @pytest.fixture
@@ -167,6 +172,11 @@ def test_practice_comes_first_and_checks_decide_the_way_out(project):
     assert Rating.objects.analysed().count() == 8
 
 
+def test_failing_the_checks_gives_the_finishing_code_if_there_is_no_other(project):
+    study = make_study(project, 1, {"checks": [CHECK]}, exits={"complete": CODES["complete"]})
+    assert codes(Visitor(study).start().rate(5, 5)) == {"complete"}
+
+
 def test_separate_scales_need_both_scores_and_keep_the_comment(project):
     visitor = Visitor(make_study(project, 4, {"separate_scales": True, "trial_comments": True})).start()
     visitor.post("reveal")
@@ -266,46 +276,3 @@ def test_arrivals_are_limited_by_the_hour(study):
     assert "A lot of people" in visitor.join()
     Rater.objects.update(consented=timezone.now() - timedelta(minutes=61))
     assert "What to do" in visitor.join(ticket=ticket)
-
-
-def test_no_response_leaks_a_name_or_a_hidden_text(project):
-    study = make_study(project, 8, {"checks": [CHECK]}, exits=CODES)
-    names = [*DROPS, study.name, "gold", "accepted", "condition", "stimulus", "CODE-", "platform.example"]
-    compressions = set(study.stimuli.values_list("compression", flat=True))
-    visitor, seen = Visitor(study).start(), 0
-    assert len(compressions) == 33
-
-    def check_responses(allowed=None):
-        nonlocal seen
-        texts = [html.unescape(f"{each.serialize_headers()} {each.cookies} {each.text}") for each in visitor.responses]
-        for text in texts[seen:]:
-            assert [name for name in names if name.lower() in text.lower()] == []
-            assert {compression for compression in compressions if compression in text} <= {allowed}
-            assert "://" not in text
-        assert allowed is None or allowed in texts[-1]
-        seen = len(texts)
-
-    def post_as_script(step, **fields):
-        path = f"{study.volunteer_path}{step}/"
-        visitor.responses.append(visitor.client.post(path, {"ticket": ticket, **fields}, headers=JSON))
-
-    markup = set()
-    for stimulus in map(Stimulus.objects.in_bulk().get, visitor.rater.plan):
-        visitor.get("withdraw/")
-        visitor.get()
-        ticket = visitor.ticket
-        visitor.post("score", overall=1)
-        post_as_script("score", overall=1)
-        post_as_script("begin")
-        check_responses()
-        post_as_script("reveal")
-        page = visitor.post("reveal")
-        check_responses(stimulus.compression)
-        for text in (ticket, stimulus.compression, stimulus.original):
-            page = page.replace(text, "")
-        markup.add(re.sub(r'Sentence \d+|value="\d+" max', "", page))
-        post_as_script("score", overall=1)
-        check_responses()
-    assert len(markup) == 1
-    assert list(visitor.client.cookies) == ["tersely_rater"]
-    assert not any(name in visitor.get().lower() for name in DROPS)

@@ -97,7 +97,7 @@ class OptionsMixin(forms.Form):
         systems = [option for option in options if option.kind == Condition.Kind.SYSTEM]
         held = [option for option in options if option not in systems]
         self.fields["held"] = OptionsField(held, label="Runs and gold", ticked=ticked)
-        self.fields["systems"] = OptionsField(systems, label="Systems to run on the study's sentences", ticked=ticked)
+        self.fields["systems"] = OptionsField(systems, label="Run them on the study's sentences", ticked=ticked)
         self.suggests_systems = any(option in systems for option in ticked) or not held
 
     @property

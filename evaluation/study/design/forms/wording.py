@@ -162,7 +162,7 @@ class ProtocolForms:
             ]
             for name, formset in self.rows.items()
         }
-        protocol = Protocol(**self.main.cleaned_data, **lists)
+        protocol = Protocol.from_json(self.main.cleaned_data | lists)
         if conflict := find_conflict(protocol):
             self.main.add_error(None, conflict)
             return None

@@ -1,5 +1,8 @@
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.db import transaction
+from django.forms import Form
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -27,10 +30,11 @@ def conditions(request: SignedInRequest, study: Study) -> HttpResponseBase:
     add = AddConditionsForm(study, request.POST if action == "add" else None)
     match = MatchForm(study, own, request.POST if action == "match" else None)
     outside = OutsideForm(request.POST, request.FILES) if action == "outside" else OutsideForm()
-    for form, act in ((add, _add), (match, _match), (outside, _take_outputs)):
+    actions: dict[Form, Callable[..., None]] = {add: _add, match: _match, outside: _take_outputs}
+    for form, act in actions.items():
         if form.is_valid():
             try:
-                act(request, study, form)  # type: ignore[operator]
+                act(request, study, form)
             except TerselyError as error:
                 form.add_error(None, str(error))
             else:
