@@ -16,7 +16,8 @@ def find_job(project: Project, corpus_id: int) -> AnnotationJob:
 
 def find_own_part(request: SignedInRequest, project: Project, corpus_id: int) -> Annotator:
     parts = Annotator.objects.filter(job__corpus__project=project, job__corpus__published=True, user=request.user)
-    annotator = get_object_or_404(parts.select_related("job__corpus", "user"), job__corpus=corpus_id)
+    annotator = get_object_or_404(parts.select_related("job__corpus"), job__corpus=corpus_id)
+    annotator.user = request.user
     if not annotator.active:
         raise PermissionDenied("You are no longer in this annotation job. What you saved before is kept.")
     return annotator

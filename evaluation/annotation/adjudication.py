@@ -10,7 +10,7 @@ from evaluation.corpora.models import Corpus, Gold, GoldSource, Sentence
 from evaluation.projects.jobs import Task, start_job
 from evaluation.projects.models import Job, User
 
-from .agreement import Rank, rank_disputes
+from .agreement import rank_disputes
 from .answers import ConflictError, Save, checked, find_gold, says_the_same, snapshot, write
 from .batches import in_batches
 from .comparison import Comparison, compare_ranked
@@ -25,19 +25,24 @@ def adjudicated_golds(corpus: Corpus) -> QuerySet[Gold]:
     return Gold.objects.finished().filter(source__corpus=corpus, source__kind=GoldSource.Kind.ADJUDICATED)
 
 
-def split_by_decision(corpus: Corpus) -> tuple[list[Rank], list[Rank]]:
-    """The sentences that await a decision, and those that have one, each with the most disputed first."""
-    decided = set(adjudicated_golds(corpus).values_list("sentence", flat=True))
-    ranking = rank_disputes(corpus)
-    return [r for r in ranking if r.sentence not in decided], [r for r in ranking if r.sentence in decided]
+class Docket:
+    """The sentences that have a compression, the most disputed first, and which of them are decided."""
 
+    def __init__(self, corpus: Corpus) -> None:
+        self._ranking = rank_disputes(corpus)
+        self._decided = set(adjudicated_golds(corpus).values_list("sentence", flat=True))
+        self.undecided = [rank for rank in self._ranking if rank.sentence not in self._decided]
+        self.decided = [rank for rank in self._ranking if rank.sentence in self._decided]
 
-def next_undecided(corpus: Corpus, after: Sentence) -> int | None:
-    """The sentence that follows in the ranking, going round to the top for any that were passed over."""
-    order = [rank.sentence for rank in rank_disputes(corpus)]
-    start = order.index(after.pk) if after.pk in order else 0
-    passed = {after.pk, *adjudicated_golds(corpus).values_list("sentence", flat=True)}
-    return next((pk for pk in order[start:] + order[:start] if pk not in passed), None)
+    def after(self, sentence: Sentence) -> int | None:
+        """The next undecided sentence, going round to the top for any that were passed over."""
+        order = [rank.sentence for rank in self._ranking]
+        start = order.index(sentence.pk) if sentence.pk in order else 0
+        return next((pk for pk in order[start:] + order[:start] if pk != sentence.pk and pk not in self._decided), None)
+
+    def undisputed(self, *, single: bool) -> list[int]:
+        """The undecided sentences with only one version, or else those whose versions are all the same."""
+        return [rank.sentence for rank in self.undecided if rank.f1 == (None if single else 1)]
 
 
 def _hold_final_source(corpus: Corpus) -> GoldSource:
@@ -67,14 +72,9 @@ def adjudicate(comparison: Comparison, kept: list[int], by: User, *, base: int, 
     write(gold, replace(save, guidelines_version=_guidelines_version(sentence.corpus)), by)
 
 
-def undisputed(undecided: list[Rank], *, single: bool) -> list[int]:
-    """The sentences with only one version, or else those whose versions are all the same."""
-    return [rank.sentence for rank in undecided if rank.f1 == (None if single else 1)]
-
-
 def accept_undisputed(corpus: Corpus, by: User, *, single: bool) -> Job | None:
     """Confirm them all as they were written: at once, or in a job that is returned if there are many."""
-    ids = undisputed(split_by_decision(corpus)[0], single=single)
+    ids = Docket(corpus).undisputed(single=single)
     if len(ids) > ACCEPT_AT_ONCE_SENTENCES:
         title = f"Accept the undisputed compressions of {corpus}"
         return start_job(corpus.project, accept_in_background, title=title, user=by, corpus_id=corpus.pk, ids=ids)

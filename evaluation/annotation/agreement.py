@@ -81,6 +81,8 @@ def figures(sentences: Sequence[Versions]) -> Figures:
 def measure_agreement(sources: Iterable[int]) -> Agreement:
     """Agreement on the sentences that two or more of the sources compressed, outside the calibration round."""
     chosen = tuple(sorted(sources))
+    if len(chosen) < 2:
+        return Agreement(figures([]), {}, [])
     return _measure(chosen, _fingerprint(chosen))
 
 
@@ -120,4 +122,4 @@ def read_versions(golds: QuerySet[Gold]) -> Iterator[Versions]:
     rows = golds.filter(kept__isnull=False).order_by("sentence__position", "sentence_id", "source_id")
     values = rows.values_list("sentence", "sentence__length", "source", "kept").iterator()
     for (sentence, length), group in groupby(values, key=lambda row: row[:2]):
-        yield Versions(sentence, length, {source: kept for _, _, source, kept in group})
+        yield Versions(sentence, length, {source: kept or [] for _, _, source, kept in group})

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F
 
-from compressor.errors import TerselyError
 from evaluation.corpora.models import Corpus
 from evaluation.projects.jobs import Task, start_job
 
 from .batches import in_batches
-from .models import AnnotationJob, Annotator, Assignment
+from .models import AnnotationJob, Annotator, Assignment, AssignmentQuerySet
 from .progress import add_to_totals, hold
 from .shares import Hand, Lot, choose_overlap, share_out
 
@@ -132,11 +131,9 @@ def _apply(job: AnnotationJob, changes: Sequence[Change], *, pinned: bool) -> No
         add_to_totals(annotator, size, answered[annotator])
 
 
-def reassign(assignments: QuerySet[Assignment], to: Annotator) -> int:
+def reassign(assignments: AssignmentQuerySet, to: Annotator) -> int:
     """Move the unfinished ones that `to` does not hold already, and say how many. Answers stay with their author."""
-    if not to.active:
-        raise TerselyError(f"{to} is no longer in this job.")
-    movable = assignments.unfinished().exclude(document__in=to.assignments.held().values("document"))  # type: ignore[attr-defined]
+    movable = assignments.unfinished().exclude(document__in=to.assignments.held().values("document"))
     moved = 0
     for batch in in_batches(list(movable.order_by("position").values_list("pk", flat=True))):
         with transaction.atomic():

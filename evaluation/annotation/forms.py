@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
-from evaluation.corpora.models import Corpus, Gold
+from evaluation.corpora.models import Corpus, Gold, Run
 from evaluation.projects.models import Project, User
 
-from .models import AnnotationJob, Annotator
+from .models import AnnotationJob, Annotator, Assignment
 
 MAX_COMMENT_CHARS = 2000
 MAX_GUIDELINES_CHARS = 50_000
@@ -27,7 +27,8 @@ class SettingsForm(forms.Form):
         help_text="This share of the sentences, in whole documents, goes to one more annotator, to measure agreement.",
     )  # fmt: skip
     suggestion = forms.ModelChoiceField(
-        None, label="Start each sentence from", required=False, empty_label="The whole sentence (recommended)",
+        Run.objects.none(), label="Start each sentence from", required=False,
+        empty_label="The whole sentence (recommended)",
         help_text="Starting from a system's output is quicker, but biases the gold towards it. Exports say so.",
     )  # fmt: skip
 
@@ -41,7 +42,7 @@ class SettingsForm(forms.Form):
 
 class StartForm(SettingsForm):
     users = forms.ModelMultipleChoiceField(
-        None, label="Annotators", required=False, widget=forms.CheckboxSelectMultiple,
+        User.objects.none(), label="Annotators", required=False, widget=forms.CheckboxSelectMultiple,
         help_text="You can invite more by link once the job has started.",
     )  # fmt: skip
     calibration_documents = forms.IntegerField(
@@ -67,7 +68,7 @@ class GuidelinesForm(forms.Form):
 
 
 class AddForm(forms.Form):
-    user = forms.ModelChoiceField(None, label="A member of the project", empty_label=None)
+    user = forms.ModelChoiceField(User.objects.none(), label="A member of the project", empty_label=None)
 
     def __init__(self, job: AnnotationJob, data: Any = None) -> None:
         super().__init__(data)
@@ -80,8 +81,8 @@ class InviteForm(forms.Form):
 
 
 class ReassignForm(forms.Form):
-    to = forms.ModelChoiceField(None, label="Move to", empty_label=None)
-    documents = forms.ModelMultipleChoiceField(None, label="Documents", required=False)
+    to = forms.ModelChoiceField(Annotator.objects.none(), label="Move to", empty_label=None)
+    documents = forms.ModelMultipleChoiceField(Assignment.objects.none(), label="Documents", required=False)
 
     def __init__(self, annotator: Annotator, data: Any = None) -> None:
         super().__init__(data)

@@ -13,13 +13,14 @@ from .models import Annotator, Revision
 
 def sentence_payload(sentence: Sentence, corpus: Corpus) -> dict[str, Any]:
     """The words, and what the phrases and hints need. `heads` and `verbs` are null until the sentence is parsed."""
-    words = [plain(token.text).lower() for token in sentence.tokens]
+    english = corpus.is_english
+    words = [plain(token.text).lower() for token in sentence.tokens] if english else []
     return {
         "id": sentence.pk,
-        "plan": plan_as_json(sentence.tokens, articles=corpus.is_english),
+        "plan": plan_as_json(sentence.tokens, articles=english),
         "marks": [index for index, token in enumerate(sentence.tokens) if is_mark(token.text)],
         "pairs": pairs(sentence.tokens),
-        "negations": [index for index, word in enumerate(words) if corpus.is_english and word in NEGATIONS],
+        "negations": [index for index, word in enumerate(words) if word in NEGATIONS],
         "heads": sentence.heads,
         "verbs": sentence.verbs.positions if hasattr(sentence, "verbs") else None,
     }

@@ -32,6 +32,9 @@ class Lot:
     def holders(self) -> list[int]:
         return [annotator for annotator, hand in self.hands.items() if hand.held]
 
+    def is_pinned(self, annotator: int) -> bool:
+        return annotator in self.hands and self.hands[annotator].pinned
+
 
 def choose_overlap(sizes: Sequence[int], share: float, seed: int) -> set[int]:
     """Which documents get one more annotator. A larger share adds to the choice for a smaller one."""
@@ -84,9 +87,11 @@ class _Table:
         return sorted(holders, key=lambda annotator: -self.left[annotator])
 
     def least_busy(self, lot: Lot) -> int | None:
+        """Of those who do not hold the document. Somebody whom a researcher took it from is the last resort."""
+        holders = lot.holders
+        free = [annotator for annotator in self.left if annotator not in holders]
         # Ties fall at random, or the same people would always be paired.
-        free = [each for each in self.left if not (hand := lot.hands.get(each)) or not (hand.held or hand.pinned)]
-        return min(free, key=lambda annotator: (self.left[annotator], self.random.random()), default=None)
+        return min(free, key=lambda each: (lot.is_pinned(each), self.left[each], self.random.random()), default=None)
 
     def take_back(self, lot: Lot) -> None:
         """Free what people who have left did not finish, and what is no longer needed."""
@@ -103,6 +108,8 @@ class _Table:
         for lot in reversed(lots):
             for giver in self.movable(lot):
                 taker = self.least_busy(lot) if self.left[giver] > fair else None
-                if taker is not None and self.left[taker] < min(fair, self.left[giver] - lot.size):
+                if taker is None or lot.is_pinned(taker):
+                    continue
+                if self.left[taker] < min(fair, self.left[giver] - lot.size):
                     self.take(lot, giver)
                     self.give(lot, taker)

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from .views import jobs, review, team, work, workbench
 
@@ -32,7 +32,7 @@ for_annotators = [
     path("sentences/<int:sentence_id>/revisions/", workbench.revisions, name="revisions"),
 ]
 
-in_project = [
+in_project: list[URLPattern | URLResolver] = [
     path("annotation/", jobs.listing, name="list"),
     path("annotation/new/", jobs.create, name="create"),
     path("annotation/<int:corpus_id>/", include(for_researchers)),

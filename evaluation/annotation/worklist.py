@@ -13,7 +13,7 @@ def own_sentences(annotator: Annotator) -> QuerySet[Sentence]:
     return Sentence.objects.filter(document__assignments__annotator=annotator).select_related("document")
 
 
-def still_theirs(annotator: Annotator, sentence_id: int | None) -> Sentence | None:
+def still_theirs(annotator: Annotator, sentence_id: int) -> Sentence | None:
     """The sentence, if it is in use and the annotator either holds its document or has worked on it."""
     sentence = own_sentences(annotator).filter(pk=sentence_id, replaced=False, excluded=False).first()
     if sentence is None or annotator.assignments.held().filter(document=sentence.document_id).exists():
@@ -26,7 +26,7 @@ def next_open(annotator: Annotator) -> Sentence | None:
     unfinished = annotator.assignments.unfinished().order_by("position")
     if not calibration_is_finished(annotator):
         unfinished = unfinished.filter(position__lt=annotator.job.calibration_end)
-    if last := Sentence.objects.select_related("document").filter(pk=annotator.last_sentence_id).first():
+    if last := annotator.last_sentence:
         for assignment in unfinished.filter(position__gte=last.document.position)[:2]:
             if sentence := _open_sentences(annotator, assignment).filter(position__gte=last.position).first():
                 return sentence
@@ -40,7 +40,7 @@ def _open_sentences(annotator: Annotator, assignment: Assignment) -> QuerySet[Se
 
 def last_sentence(annotator: Annotator) -> Sentence | None:
     last = annotator.assignments.held().filter(size__gt=0).order_by("position").last()
-    return last and Sentence.objects.in_use().filter(document=last.document_id).select_related("document").last()
+    return Sentence.objects.in_use().filter(document=last.document_id).last() if last else None
 
 
 def calibration_is_finished(annotator: Annotator) -> bool:
@@ -63,5 +63,7 @@ def neighbours(annotator: Annotator, anchor: Sentence, count: int, *, later: boo
             documents.append(document)
             room -= size
     beside = Sentence.objects.in_use().filter(document__in=documents, **{side: anchor.position})
-    found = list(beside.select_related("document", "verbs").order_by(order)[: count + 1])
+    # Sorting a long document's ids alone is far quicker than sorting its rows.
+    nearest = Sentence.objects.filter(pk__in=beside.order_by(order).values("pk")[: count + 1])
+    found = list(nearest.select_related("document", "verbs").order_by(order))
     return (found[:count] if later else found[:count][::-1]), len(found) > count

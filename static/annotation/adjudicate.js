@@ -18,7 +18,8 @@ function origin(kept) {
   const authors = start.versions.filter((version) => sameTokens(version.kept, kept)).map((version) => version.name);
   if (start.stored && sameTokens(start.stored, kept)) return "Confirmed";
   if (authors.length) return `Draft: as written by ${authors.join(", ")}`;
-  return sameTokens(start.vote, kept) && start.versions.length ? "Draft: a vote by word, which nobody wrote" : "Draft: your edit";
+  const isVote = start.versions.length > 1 && sameTokens(start.vote, kept);
+  return isVote ? "Draft: a vote by word, which nobody wrote" : "Draft: your edit";
 }
 
 function show(kept) {

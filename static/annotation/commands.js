@@ -8,8 +8,8 @@ const KEYS = {
   z: "undo", y: "redo", enter: "done", n: "unshortenable", s: "skip", f: "flag", c: "comment",
   j: "next", pagedown: "next", k: "previous", pageup: "previous", h: "history", g: "guidelines", v: "vote", "?": "help",
 };
-// Holding a key down must not answer one sentence after another.
-const REPEATING = new Set(["left", "right", "up", "down", "forwards", "backwards", "undo", "redo", "next", "previous"]);
+// Holding a key down must not answer, or undo, one sentence after another.
+const REPEATING = new Set(["left", "right", "up", "down", "forwards", "backwards", "next", "previous"]);
 
 function commandFor(event) {
   // On a keyboard with other letters, take the Latin one in the same place.
@@ -51,8 +51,8 @@ function isOutside({ clientX, clientY }, box) {
   return clientX < box.left || clientX > box.right || clientY < box.top || clientY > box.bottom;
 }
 
-export function enableUndo(stack) {
+export function enableUndo({ canUndo, canRedo }) {
   // Not `disabled`, which would drop the focus from a button that has just been used up.
-  document.querySelector('[data-command="undo"]').setAttribute("aria-disabled", !stack.canUndo);
-  document.querySelector('[data-command="redo"]').setAttribute("aria-disabled", !stack.canRedo);
+  document.querySelector('[data-command="undo"]').setAttribute("aria-disabled", !canUndo);
+  document.querySelector('[data-command="redo"]').setAttribute("aria-disabled", !canRedo);
 }

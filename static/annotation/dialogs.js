@@ -1,6 +1,6 @@
 // The guidelines, and a sentence's history.
 
-import { byId, element } from "./dom.js";
+import { byId, element, showOnly } from "./dom.js";
 import { describe } from "./saving.js";
 
 export class Guidelines {
@@ -27,7 +27,7 @@ export class Guidelines {
   #announce(news) {
     this.#news = news;
     byId("guidelines-notice").hidden = !news;
-    for (const text of document.querySelectorAll("[data-news]")) text.hidden = text.dataset.news !== news;
+    showOnly("news", news);
   }
 
   async open() {
@@ -54,7 +54,8 @@ export async function openHistory(server, sentence, onRestore) {
 
 function revisionItem(sentence, revision, onRestore) {
   const [text, notes] = describe(sentence, revision);
-  notes.prepend(`${new Date(revision.created).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" })} · `);
+  const when = new Date(revision.created).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+  notes.prepend(`${when} · `);
   const restore = () => {
     byId("history").close();
     onRestore(revision);

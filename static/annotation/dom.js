@@ -8,3 +8,8 @@ export function element(tag, properties = {}, ...children) {
 export const byId = (id) => document.getElementById(id);
 
 export const plural = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Of the elements that have the attribute data-`name`, show those with this value and hide the rest. */
+export function showOnly(name, value) {
+  for (const node of document.querySelectorAll(`[data-${name}]`)) node.hidden = node.dataset[name] !== value;
+}

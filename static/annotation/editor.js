@@ -1,4 +1,4 @@
-// The words, the preview and the hints of templates/annotation/editor.html. Its owner stores each edit and shows it again.
+// The words, preview and hints of templates/annotation/editor.html. Its owner stores each edit and shows it again.
 
 import { byId, element } from "./dom.js";
 import { listenToPointer } from "./gestures.js";

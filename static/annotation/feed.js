@@ -1,6 +1,7 @@
 // The annotator's sentences in order. It fetches ahead, so that the next one is always here already.
 
-const FETCH_WHEN_LEFT = { later: 25, earlier: 5 };
+// Forty sentences are about a quarter of an hour's work with the network down.
+const KEEP_LOADED = { later: 40, earlier: 15 };
 
 export class Feed {
   #loading = {};
@@ -23,12 +24,16 @@ export class Feed {
   }
 
   fetchAround(sentence) {
-    const index = this.sentences.indexOf(sentence);
-    if (index < FETCH_WHEN_LEFT.earlier) this.extend("earlier");
-    if (this.sentences.length - index < FETCH_WHEN_LEFT.later) this.extend("later");
+    for (const side of ["later", "earlier"]) this.#topUp(sentence, side);
   }
 
-  /** Resolves when the next page on that side has come, or has failed to. */
+  async #topUp(sentence, side) {
+    const index = this.sentences.indexOf(sentence);
+    const loaded = side === "later" ? this.sentences.length - 1 - index : index;
+    if (loaded < KEEP_LOADED[side] && (await this.extend(side))) this.#topUp(sentence, side);
+  }
+
+  /** Resolves to true when the next page on that side has brought more sentences. */
   extend(side) {
     if (this.has[side]) this.#loading[side] ??= this.#fetch(side).finally(() => delete this.#loading[side]);
     return this.#loading[side];
@@ -36,19 +41,20 @@ export class Feed {
 
   async #fetch(side) {
     const edge = this.sentences.at(side === "later" ? -1 : 0);
-    const { status, body } = await this.#server.sentences(edge.id, side);
-    if (status !== 200) return;
-    const fresh = body.sentences.filter(({ id }) => !this.find(id));
+    const page = await this.#server.sentences(edge.id, side);
+    if (!page) return false;
+    const fresh = page.sentences.filter(({ id }) => !this.find(id));
     this.sentences = side === "later" ? [...this.sentences, ...fresh] : [...fresh, ...this.sentences];
-    this.has[side] = body[`has_${side}`];
-    this.#onPage(body);
+    this.has[side] = page[`has_${side}`];
+    this.#onPage(page);
+    return fresh.length > 0;
   }
 
   /** Ask again about this sentence and those after it: their parses may have come, or another tab changed them. */
   async refresh(sentence) {
-    const { status, body } = await this.#server.sentences(sentence.id, "later");
-    if (status !== 200) return;
-    for (const { id, heads, verbs } of body.sentences) Object.assign(this.find(id) ?? {}, { heads, verbs });
-    this.#onPage(body);
+    const page = await this.#server.sentences(sentence.id, "later");
+    if (!page) return;
+    for (const { id, heads, verbs } of page.sentences) Object.assign(this.find(id) ?? {}, { heads, verbs });
+    this.#onPage(page);
   }
 }

@@ -9,7 +9,10 @@ export function hintsFor(sentence, kept) {
 function negations({ negations, heads, plan }, keep) {
   // A negation that goes along with what it negates changes nothing.
   const dropped = negations.filter((index) => !keep.has(index) && (!heads || keep.has(heads[index])));
-  return dropped.map((index) => ({ text: `“${plan[index].text}” is deleted: does it still mean the same?`, tokens: [index] }));
+  return dropped.map((index) => ({
+    text: `“${plan[index].text}” is deleted: does it still mean the same?`,
+    tokens: [index],
+  }));
 }
 
 function verbs({ verbs }, keep) {

@@ -21,7 +21,9 @@ function subtree(heads, top) {
 /** With no parse, the best guess at a phrase is the run of words from one punctuation mark to the next. */
 function betweenMarks({ marks, plan }, index) {
   if (marks.includes(index)) return [index];
-  return range((marks.findLast((mark) => mark < index) ?? -1) + 1, (marks.find((mark) => mark > index) ?? plan.length) - 1);
+  const before = marks.findLast((mark) => mark < index) ?? -1;
+  const after = marks.find((mark) => mark > index) ?? plan.length;
+  return range(before + 1, after - 1);
 }
 
 /** Quotes and brackets go together, and only if nothing is left between them. */

@@ -1,7 +1,7 @@
 // Tells the truth about saving: "Saved" only when the server has acknowledged every edit.
 
 import { STATUS_LABELS } from "./answers.js";
-import { byId, element, plural } from "./dom.js";
+import { byId, element, plural, showOnly } from "./dom.js";
 import { struck } from "./tokens.js";
 
 export function showSaving(outbox) {
@@ -11,7 +11,7 @@ export function showSaving(outbox) {
   byId("saving").dataset.state = state;
   byId("saving").textContent = { unsaved: "Not saved yet", saving: "Saving…", saved: "Saved" }[state];
   byId("trouble").hidden = !trouble;
-  for (const cause of byId("trouble").querySelectorAll("[data-trouble]")) cause.hidden = cause.dataset.trouble !== trouble;
+  showOnly("trouble", trouble);
   const where = outbox.shelf.isDurable ? "kept in this browser" : "kept in this tab only: don't close it";
   const waiting = `Your changes to ${plural(count, "sentence")} are ${where}. Go on working: they will be sent.`;
   if (byId("waiting").textContent !== waiting) byId("waiting").textContent = waiting;
@@ -52,9 +52,9 @@ export class StuckNotice {
 }
 
 export function describe(sentence, { status, kept, flagged, comment }) {
-  const notes = [STATUS_LABELS[status], flagged && "flagged", comment && `“${comment}”`].filter(Boolean).join(" · ");
+  const notes = [STATUS_LABELS[status], flagged && "flagged", comment && `“${comment}”`].filter(Boolean);
   return [
     element("p", { className: "sentence", dir: "auto" }, ...struck(sentence, kept)),
-    element("p", { className: "small muted" }, notes),
+    element("p", { className: "small muted" }, notes.join(" · ")),
   ];
 }

@@ -5,15 +5,19 @@ const TIMEOUT_MS = 15000;
 export class Server {
   #urls;
   #csrfCookie;
+  #user;
 
   /** `urls` holds each route's address, for the sentence 0 where it needs one. */
-  constructor(urls, csrfCookie) {
+  constructor(urls, csrfCookie, user) {
     this.#urls = urls;
     this.#csrfCookie = csrfCookie;
+    this.#user = user;
   }
 
-  sentences(id, side = "") {
-    return request(`${this.#url("sentences", id)}?side=${side}`);
+  /** A page of sentences, or null. Somebody else may have signed in since, and their answers must not mix with ours. */
+  async sentences(id, side) {
+    const { status, body } = await request(`${this.#url("sentences", id)}?side=${side}`);
+    return status === 200 && body.user === this.#user ? body : null;
   }
 
   revisions(id) {
@@ -28,7 +32,8 @@ export class Server {
     // Read the token each time: signing in again, in another tab, changes it.
     const token = document.cookie.match(`(?:^|; )${this.#csrfCookie}=([^;]*)`)?.[1] ?? "";
     const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
-    return request(this.#url("save", edit.sentence), { method: "POST", body: JSON.stringify(edit), keepalive: true }, headers);
+    const body = JSON.stringify({ ...edit, user: this.#user });
+    return request(this.#url("save", edit.sentence), { method: "POST", body, keepalive: true }, headers);
   }
 
   #url(name, id) {

@@ -10,7 +10,10 @@ export class Stopwatch {
     for (const type of ["keydown", "pointerdown", "wheel"]) {
       addEventListener(type, () => this.#tick(), { capture: true, passive: true });
     }
-    document.addEventListener("visibilitychange", () => (document.hidden ? this.#tick() : (this.#last = performance.now())));
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden) this.#tick();
+      else this.#last = performance.now();
+    });
   }
 
   #tick() {

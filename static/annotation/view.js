@@ -1,7 +1,7 @@
 // The parts of the workbench that only display: an answer's state, progress, and the end of the work.
 
 import { isAnswered, STATUS_LABELS } from "./answers.js";
-import { byId, plural } from "./dom.js";
+import { byId, plural, showOnly } from "./dom.js";
 
 export function showAnswer(sentence, answer) {
   byId("status").textContent = STATUS_LABELS[answer.status];
@@ -23,6 +23,6 @@ export function showProgress(answered, size) {
 export function showEnding(ending, left) {
   byId("editor").hidden = byId("verdicts").hidden = Boolean(ending);
   byId("ending").hidden = !ending;
-  for (const part of byId("ending").querySelectorAll("[data-ending]")) part.hidden = part.dataset.ending !== ending;
+  showOnly("ending", ending);
   byId("left").textContent = plural(left, "sentence");
 }

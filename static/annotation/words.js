@@ -20,7 +20,8 @@ export class Words {
       return node;
     });
     // Inline text, not boxes, so that the browser orders right-to-left words and wraps lines as it would anywhere.
-    this.box.replaceChildren(...this.#nodes.flatMap((node, index) => (hasSpaceBefore(plan, index) ? [" ", node] : node)));
+    const spaced = this.#nodes.flatMap((node, index) => (hasSpaceBefore(plan, index) ? [" ", node] : node));
+    this.box.replaceChildren(...spaced);
     this.moveTo(0);
   }
 

@@ -18,10 +18,10 @@ import { showAnswer, showEnding, showProgress } from "./view.js";
 
 // A burst of clicks or of typing becomes one revision.
 const DELAY_MS = { edit: 500, typing: 1500 };
-const ASK_FOR_PARSES_MS = 5000;
+const ASK_FOR_PARSES_MS = { first: 2000, longest: 60000 };
 
 const start = JSON.parse(byId("start").textContent);
-const server = new Server(byId("workbench").dataset, start.csrf_cookie);
+const server = new Server(byId("workbench").dataset, start.csrf_cookie, start.user);
 const outbox = new Outbox(server, new Shelf(start.storage), { onChange: draw, onSaved });
 const answers = new Answers(outbox);
 const feed = new Feed(server, start, (page) => {
@@ -35,12 +35,19 @@ const guidelines = new Guidelines(server, start.progress.guidelines, start.guide
 const stopwatch = new Stopwatch();
 const undoStacks = new Map();
 
-let current;
+let current = feed.find(start.anchor);
 let progress;
 let isPastEnd = false;
-let askedForParses = performance.now();
 
-const undoStack = () => undoStacks.get(current) ?? undoStacks.set(current, new UndoStack()).get(current);
+function undoStack() {
+  if (!undoStacks.has(current)) undoStacks.set(current, new UndoStack());
+  return undoStacks.get(current);
+}
+
+/** With nothing to undo here, undo means the answer that has just moved the page on. */
+function sentenceToUndo() {
+  return [current, feed.beside(current, "earlier")].find((sentence) => undoStacks.get(sentence)?.canUndo);
+}
 
 function learn(page) {
   page.sentences.forEach((sentence) => answers.learn(sentence.id, sentence));
@@ -62,7 +69,7 @@ function draw() {
   showEnding(isPastEnd ? ending() : null, progress.size - progress.answered);
   showSaving(outbox);
   stuck.show();
-  enableUndo(undoStack());
+  enableUndo({ canUndo: Boolean(sentenceToUndo()), canRedo: undoStack().canRedo });
 }
 
 function ending() {
@@ -75,7 +82,7 @@ function store(changes, delay = 0) {
   const answer = { ...answers.of(current), ...changes };
   answer.status ||= "draft";
   answer.seconds = Math.round((answer.seconds + stopwatch.lap()) * 100) / 100;
-  const origin = { user: start.user, guidelines_version: guidelines.version, suggested_by: current.suggested_by };
+  const origin = { guidelines_version: guidelines.version, suggested_by: current.suggested_by };
   answers.put(current.id, { ...answer, ...origin }, delay);
   draw();
 }
@@ -93,7 +100,8 @@ function answerWith(changes, delay) {
 function onEdit(kept) {
   // A finished compression stays finished when it is touched up.
   const isCompression = kept.length > 0 && kept.length < current.plan.length;
-  answerWith({ kept, status: answers.of(current).status === "done" && isCompression ? "done" : "draft" }, DELAY_MS.edit);
+  const status = isCompression && answers.of(current).status === "done" ? "done" : "draft";
+  answerWith({ kept, status }, DELAY_MS.edit);
 }
 
 function onDecide(edit, keepMine) {
@@ -113,13 +121,19 @@ function done() {
   const { status, kept } = answers.of(current);
   if (isAnswered({ status })) finish(status, kept);
   else if (!kept.length) editor.say("Every word is deleted. Put some back, or skip the sentence.");
-  else if (kept.length === current.plan.length) editor.say("Nothing is deleted yet. If nothing can go, choose “Cannot be shortened”.");
-  else finish("done", kept);
+  else if (kept.length < current.plan.length) finish("done", kept);
+  else editor.say("Nothing is deleted yet. If nothing can go, choose “Cannot be shortened”.");
 }
 
 function travel(direction) {
   const state = undoStack()[direction](undoable());
   if (state) store(state, DELAY_MS.edit);
+}
+
+function undo() {
+  const sentence = sentenceToUndo();
+  if (sentence && (sentence !== current || isPastEnd)) goTo(sentence);
+  travel("undo");
 }
 
 async function step(side) {
@@ -145,10 +159,15 @@ function goTo(sentence) {
   if (byId("desk").getBoundingClientRect().top < 0) byId("desk").scrollIntoView();
   rememberPlace();
   feed.fetchAround(sentence);
-  if (start.english && !sentence.heads && performance.now() - askedForParses > ASK_FOR_PARSES_MS) {
-    askedForParses = performance.now();
-    feed.refresh(sentence);
-  }
+}
+
+/** The parser works in the background. Ask for what it has done, less often the longer that takes. */
+function watchForParses(wait = ASK_FOR_PARSES_MS.first) {
+  const isMissing = () => [current, feed.beside(current, "later")].some((sentence) => sentence && !sentence.heads);
+  setTimeout(async () => {
+    if (isMissing()) await feed.refresh(current);
+    watchForParses(isMissing() ? Math.min(wait * 1.5, ASK_FOR_PARSES_MS.longest) : undefined);
+  }, wait);
 }
 
 function rememberPlace() {
@@ -159,16 +178,24 @@ function rememberPlace() {
   }
 }
 
+function restore({ status, kept, flagged, comment }) {
+  answerWith({ status, kept, flagged, comment });
+}
+
 function openComment() {
   byId("comment-box").hidden = false;
   byId("comment").focus();
 }
 
 /** The server's idea of where to resume knows nothing of the answers that were given offline. */
-function firstSentence() {
-  const anchor = feed.find(start.anchor);
-  const onward = feed.sentences.slice(feed.sentences.indexOf(anchor));
-  return (start.resuming && onward.find((sentence) => !isAnswered(answers.of(sentence)))) || anchor;
+async function firstSentence() {
+  let sentence = current;
+  while (start.resuming && isAnswered(outbox.latest(sentence.id))) {
+    if (!feed.beside(sentence, "later")) await feed.extend("later");
+    if (!feed.beside(sentence, "later")) break;
+    sentence = feed.beside(sentence, "later");
+  }
+  return sentence;
 }
 
 const commands = {
@@ -177,14 +204,14 @@ const commands = {
   skip: () => finish("skipped", everyToken(current)),
   flag: () => store({ flagged: !answers.of(current).flagged }),
   comment: openComment,
-  undo: () => travel("undo"),
+  undo,
   redo: () => travel("redo"),
   next: () => step("later"),
   previous: () => step("earlier"),
-  history: () => openHistory(server, current, ({ status, kept, flagged, comment }) => answerWith({ status, kept, flagged, comment })),
+  history: () => openHistory(server, current, restore),
   guidelines: () => guidelines.open(),
 };
-listenForCommands(editor, commands, (name) => !isPastEnd || ["previous", "guidelines", "help"].includes(name));
+listenForCommands(editor, commands, (name) => !isPastEnd || ["previous", "undo", "guidelines", "help"].includes(name));
 
 byId("comment").addEventListener("input", (event) => store({ comment: event.target.value }, DELAY_MS.typing));
 byId("comment").addEventListener("keydown", (event) => {
@@ -193,11 +220,13 @@ byId("comment").addEventListener("keydown", (event) => {
   event.stopPropagation();
   editor.focus();
 });
+addEventListener("online", () => feed.fetchAround(current));
 document.addEventListener("visibilitychange", () => document.hidden || feed.refresh(current));
 addEventListener("beforeunload", (event) => {
   if (outbox.edits.length && (outbox.trouble || outbox.stuck.size || !outbox.shelf.isDurable)) event.preventDefault();
 });
 
 learn(start);
-goTo(firstSentence());
+goTo(await firstSentence());
+if (start.english) watchForParses();
 outbox.send();

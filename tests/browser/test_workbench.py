@@ -62,8 +62,8 @@ def stored():
 
 def test_a_document_is_done_by_keyboard_alone(open_bench, run_jobs):
     page = open_bench()
-    run_jobs()
-    page.reload()
+    with page.expect_response(lambda reply: "side=" in reply.url and reply.json()["sentences"][0]["heads"]):
+        run_jobs()
     press(page, "?")
     expect(page.get_by_role("dialog", name="Shortcuts")).to_be_visible()
     assert_accessible(page)
@@ -86,7 +86,10 @@ def test_a_document_is_done_by_keyboard_alone(open_bench, run_jobs):
     expect(page.locator("#hints li")).to_have_text(["No verb is left.", "A quotation is closed but never opened."])
     press(page, "Enter f c")
     page.keyboard.type("A caption, not a sentence")
-    press(page, "Enter s n")
+    press(page, "Enter n z")
+    expect_preview(page, "Photo: city archive")
+    expect(page.locator("#status")).to_have_text("Not yet done")
+    press(page, "s n")
     expect(page.get_by_role("heading", name="All done")).to_be_visible()
     assert stored() == [
         ("done", [0, 1, 8, 9, 12]),
@@ -145,6 +148,18 @@ def test_the_mouse_drags_and_an_earlier_revision_can_be_restored(open_bench):
     page.get_by_role("button", name="Restore", exact=True).nth(1).click()
     expect_saved(page)
     assert stored() == [("done", [0, 1, 2, 7, 8, 9, 10, 11, 12])]
+
+
+def test_a_phrase_takes_its_brackets_and_leaves_other_quotes_whole(open_bench, run_jobs):
+    sentence = "`` The plan ( a big one ) failed in March '' , she said ."
+    page = open_bench([sentence])
+    run_jobs()
+    page.reload()
+    word(page, "one").click(modifiers=["Shift"])
+    word(page, "in").click(button="right")
+    expect_preview(page, '"The plan failed", she said.')
+    word(page, "in").click(modifiers=["Shift"])
+    expect_preview(page, '"The plan failed in March", she said.')
 
 
 def test_work_goes_on_offline_and_is_saved_when_the_network_returns(open_bench):
@@ -240,8 +255,9 @@ def test_changed_guidelines_are_announced_and_recorded_once_read(open_bench):
 
 def test_sentences_keep_coming_past_the_first_page(open_bench):
     page = open_bench([f"Number {number} ." for number in range(50)])
-    with page.expect_response("**/?side=later"):
-        press(page, "j " * 30)
+    expect(page.get_by_role("button", name="Number 40.")).to_be_attached()
+    press(page, "j " * 30)
+    expect(page.get_by_role("button", name="Number 49.")).to_be_attached()
     press(page, "j " * 19)
     expect_preview(page, "Number 49.")
     page.reload()

@@ -51,17 +51,17 @@ def agreement(request: SignedInRequest, project: Project, corpus_id: int) -> Htt
 @require_safe
 def disputes(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     corpus = find_corpus(project, corpus_id)
-    undecided, decided = adjudication.split_by_decision(corpus)
+    docket = adjudication.Docket(corpus)
     show_decided = request.GET.get("show") == "decided"
-    page = paginate(request, decided if show_decided else undecided, SENTENCES_PER_PAGE)
+    page = paginate(request, docket.decided if show_decided else docket.undecided, SENTENCES_PER_PAGE)
     context = {
         "corpus": corpus,
         "job": getattr(corpus, "annotation", None),
-        "undecided": undecided,
-        "decided": decided,
+        "undecided": docket.undecided,
+        "decided": docket.decided,
         "show_decided": show_decided,
-        "unanimous": len(adjudication.undisputed(undecided, single=False)),
-        "single": len(adjudication.undisputed(undecided, single=True)),
+        "unanimous": len(docket.undisputed(single=False)),
+        "single": len(docket.undisputed(single=True)),
         "page": page,
         "comparisons": compare_ranked((rank.sentence for rank in page), Gold.objects.all()),
     }
@@ -97,7 +97,7 @@ def adjudicate(request: SignedInRequest, project: Project, corpus_id: int, sente
         return _show_decision(request, corpus, comparison, form, error)
     except TerselyError as error:
         return _show_decision(request, corpus, comparison, form, str(error))
-    if following := adjudication.next_undecided(corpus, sentence):
+    if following := adjudication.Docket(corpus).after(sentence):
         return redirect("annotation:adjudicate", project.slug, corpus_id, following)
     messages.success(request, "That is saved, and every sentence that has a compression is now adjudicated.")
     return redirect("annotation:disputes", project.slug, corpus_id)
@@ -120,6 +120,7 @@ def _show_decision(
     in_document = Sentence.objects.in_use().filter(document=sentence.document_id)
     before = in_document.filter(position__lt=sentence.position).reverse()[:SENTENCES_OF_CONTEXT]
     after = in_document.filter(position__gt=sentence.position)[:SENTENCES_OF_CONTEXT]
+    docket = adjudication.Docket(corpus)
     revisions = Revision.objects.filter(gold__sentence=sentence).select_related("gold__source", "author")
     context = {
         "corpus": corpus,
@@ -129,8 +130,8 @@ def _show_decision(
         "form": DecisionForm(initial={"base": final.gold.revision if final else 0, "comment": comment}),
         "before": [print_source(each.tokens) for each in before][::-1],
         "after": [print_source(each.tokens) for each in after],
-        "following": adjudication.next_undecided(corpus, sentence),
-        "left": len(adjudication.split_by_decision(corpus)[0]),
+        "following": docket.after(sentence),
+        "left": len(docket.undecided),
         "revisions": [(each, strike_answer(sentence, each)) for each in revisions.order_by("-created")],
     }
     return render(request, "annotation/adjudicate.html", context, status=400 if error else 200)

@@ -62,7 +62,7 @@ def answers(request: SignedInRequest, project: Project, corpus_id: int) -> HttpR
     golds = Gold.objects.filter(FILTERS[show][1], source=annotator.source_id)
     if text := search_text(request):
         golds = golds.filter(Q(sentence__text__icontains=text) | Q(comment__icontains=text))
-    page = paginate(request, golds.order_by("-pk").prefetch_related("sentence__document"))
+    page = paginate(request, golds.order_by("-pk").prefetch_related("sentence"), 25)
     context = {
         "corpus": annotator.job.corpus,
         "page": page,

@@ -24,9 +24,9 @@ from evaluation.projects.models import Project, Role
 from evaluation.projects.responses import problem
 from evaluation.projects.templatetags.ui import markdown
 
-# Enough to go on working for a quarter of an hour with the network down.
-SENTENCES_AHEAD = 40
-SENTENCES_BEHIND = 20
+# Pages are small so that the first sentence shows quickly. The browser then fetches several ahead.
+PAGE = 15
+CONTEXT_AT_FIRST = 6
 
 
 @requires(Role.ANNOTATOR)
@@ -35,19 +35,19 @@ SENTENCES_BEHIND = 20
 def workbench(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     annotator = find_own_part(request, project, corpus_id)
     job = annotator.job
-    asked = worklist.still_theirs(annotator, number_in_query(request, "sentence"))
+    sentence_id = number_in_query(request, "sentence")
+    asked = worklist.still_theirs(annotator, sentence_id) if sentence_id else None
     anchor = asked or worklist.next_open(annotator) or worklist.last_sentence(annotator)
-    context = {"annotator": annotator, "job": job, "corpus": job.corpus}
+    context: dict[str, Any] = {"job": job, "corpus": job.corpus}
     if anchor is None:
         return render(request, "annotation/waiting.html", context)
     get_token(request)  # sets the cookie that saves need
     last = Gold.objects.filter(source=annotator.source_id, sentence=annotator.last_sentence_id).first()
-    start = _window(annotator, anchor, SENTENCES_BEHIND, SENTENCES_AHEAD) | {
+    start = _window(annotator, anchor, earlier=CONTEXT_AT_FIRST, later=CONTEXT_AT_FIRST) | {
         "anchor": anchor.pk,
         "resuming": asked is None,
         "calibration": job.is_calibration(anchor.document.position),
         "english": job.corpus.is_english,
-        "user": request.user.pk,
         # A new site on the same address numbers its rows from 1 again, and must not be sent an old site's edits.
         "storage": f"{annotator.pk}-{annotator.created.timestamp()}",
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
@@ -57,11 +57,12 @@ def workbench(request: SignedInRequest, project: Project, corpus_id: int) -> Htt
     return render(request, "annotation/workbench.html", context)
 
 
-def _window(annotator: Annotator, anchor: Sentence, behind: int, ahead: int) -> dict[str, Any]:
-    earlier, has_earlier = worklist.neighbours(annotator, anchor, behind, later=False)
-    later, has_later = worklist.neighbours(annotator, anchor, ahead, later=True)
+def _window(annotator: Annotator, anchor: Sentence, earlier: int = 0, later: int = 0) -> dict[str, Any]:
+    before, has_earlier = worklist.neighbours(annotator, anchor, earlier, later=False) if earlier else ([], None)
+    after, has_later = worklist.neighbours(annotator, anchor, later, later=True) if later else ([], None)
     return {
-        "sentences": work_payloads(annotator, [*earlier, anchor, *later]),
+        "sentences": work_payloads(annotator, [*before, anchor, *after]),
+        "user": annotator.user_id,
         "has_earlier": has_earlier,
         "has_later": has_later,
         "progress": _progress(annotator),
@@ -84,8 +85,7 @@ def sentences(request: SignedInRequest, project: Project, corpus_id: int, senten
     annotator = find_own_part(request, project, corpus_id)
     anchor = get_object_or_404(worklist.own_sentences(annotator), pk=sentence_id)
     side = request.GET.get("side")
-    behind, ahead = SENTENCES_BEHIND * (side == "earlier"), SENTENCES_AHEAD * (side == "later")
-    return JsonResponse(_window(annotator, anchor, behind, ahead))
+    return JsonResponse(_window(annotator, anchor, earlier=PAGE * (side == "earlier"), later=PAGE * (side == "later")))
 
 
 @requires(Role.ANNOTATOR)

@@ -60,8 +60,10 @@ def test_an_invitation_leads_a_stranger_through_the_guidelines_to_a_share(rita, 
     start_annotation(corpus, [ann.user])
     link = urlsplit(rita.post("invite", places=2).context["link"]).path
     password = "a long secret phrase"
-    welcome = client.post(link, {"username": "nia", "password1": password, "password2": password, "password": password})
-    assert "A good compression" in client.get(welcome.url).content.decode()
+    welcome = client.post(link, {"username": "nia", "password1": password, "password2": password})
+    guidelines = client.get(welcome.url).content.decode()
+    assert "<s>that opened in 1962</s>" in guidelines
+    assert "~~" not in guidelines
     assert client.post(welcome.url, follow=True).context["start"]["progress"]["size"] == 9
     assert ann.documents == ["d0", "d1", "d2"]
 

@@ -64,3 +64,10 @@ def test_an_overlap_covers_its_share_and_only_grows():
     sizes = [10] * 50
     assert [len(choose_overlap(sizes, share, 1)) for share in (0, 0.01, 0.14, 0.2, 1)] == [0, 1, 7, 10, 50]
     assert choose_overlap(sizes, 0.2, 1) < choose_overlap(sizes, 0.5, 1)
+
+
+def test_a_document_goes_back_to_whom_it_was_taken_from_only_if_nobody_else_is_left():
+    for team, expected in (([1, 2], [2]), ([1], [1])):
+        lot = Lot(5, 1, {1: Hand(5, held=False, pinned=True), 9: Hand(5, pinned=True)})
+        share_out([lot], team, seed=1)
+        assert lot.holders == expected
