@@ -1,17 +1,13 @@
 """The cost of a page of sentences, with gold and two systems beside each, in a small corpus and in a large one."""
 
-import os
 import random
-import tempfile
-import time
 from collections.abc import Iterator
 from itertools import cycle, islice
 from statistics import median, quantiles
 from typing import Any
 
-import django
-
 from benchmarks.common import argument_parser, read_rows
+from benchmarks.scratch_site import Cost, cost_of, scratch_site
 
 DOCUMENT = 20
 GAP = 2**20
@@ -44,36 +40,20 @@ def fill(project: Any, texts: list[str], size: int) -> Any:
     return corpus
 
 
-def fetch(client: Any, url: str) -> tuple[float, float, int]:
-    """Milliseconds in all, milliseconds of processor time, and queries."""
-    from django.db import connection
-
-    queries = []
-    with connection.execute_wrapper(lambda execute, *call: queries.append(call[0]) or execute(*call)):
-        wall, cpu = time.perf_counter(), time.process_time()
-        response = client.get(url)
-        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    if response.status_code != 200:
-        raise SystemExit(f"{url} answered {response.status_code}.")
-    return 1000 * wall, 1000 * cpu, len(queries)
-
-
-def measure(texts: list[str], sizes: list[int], pages: int) -> None:
+def measure(project: Any, texts: list[str], sizes: list[int], pages: int) -> None:
     from django.test import Client
     from django.urls import reverse
 
-    from evaluation.projects.database import find_project, prepare_database
     from evaluation.projects.models import Role, User
 
-    prepare_database()
-    project, client, generator = find_project(), Client(SERVER_NAME="localhost"), random.Random(0)
+    client, generator = Client(SERVER_NAME="localhost"), random.Random(0)
     client.force_login(project.memberships.create(user=User.objects.create_user("reader"), role=Role.OWNER).user)
     urls = {size: reverse("corpora:detail", args=[project.slug, fill(project, texts, size).pk]) for size in sizes}
-    timings: dict[int, list[tuple[float, float, int]]] = {size: [] for size in sizes}
+    timings: dict[int, list[Cost]] = {size: [] for size in sizes}
     for _ in range(pages + 1):
         for size, url in urls.items():
             query = f"{generator.choice(['at', 'until'])}={generator.randrange(DOCUMENT, size) * GAP}"
-            timings[size].append(fetch(client, f"{url}?{query}"))
+            timings[size].append(cost_of(client.get, f"{url}?{query}"))
     for size, url in urls.items():
         walls, cpus, queries = zip(*timings[size][1:], strict=True)
         print(
@@ -82,7 +62,7 @@ def measure(texts: list[str], sizes: list[int], pages: int) -> None:
         )
         others = {"a search that finds nothing": "?q=zzzz", "statistics": "statistics/", "systems": "runs/"}
         for label, ending in others.items():
-            print(f"    {label}: {fetch(client, url + ending)[1]:.0f} ms of processor time")
+            print(f"    {label}: {cost_of(client.get, url + ending).cpu_ms:.0f} ms of processor time")
     print("Target: the same number of queries, and p95 under 50 ms.")
 
 
@@ -92,12 +72,8 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=200, help="pages to fetch from each")
     options = parser.parse_args()
     texts = [row["text"] for row in read_rows(options.data, "written.train")]
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(TERSELY_HOME=folder, DJANGO_SETTINGS_MODULE="evaluation.site.settings")
-        for name in ("DATABASE_URL", "TERSELY_URL"):
-            os.environ.pop(name, None)
-        django.setup()
-        measure(texts, [1_000, options.size], options.pages)
+    with scratch_site() as project:
+        measure(project, texts, [1_000, options.size], options.pages)
 
 
 if __name__ == "__main__":

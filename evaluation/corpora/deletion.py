@@ -51,8 +51,8 @@ def purge(thing: Model) -> None:
     for rows in _dependants(_alone(thing)):
         keys = list(rows.values_list("pk", flat=True))
         for start in range(0, len(keys), BATCH):
-            with transaction.atomic():
-                rows.model._base_manager.filter(pk__in=keys[start : start + BATCH]).delete()
+            # This reads the rows first, and only then opens its own transaction.
+            rows.model._base_manager.filter(pk__in=keys[start : start + BATCH]).delete()
     with transaction.atomic():
         _alone(thing).delete()
 

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from .browse import views as browse
 from .running import views as running
@@ -12,7 +12,7 @@ run_patterns = [
     path("fill-in/", running.fill_in, name="fill_in"),
     path("delete/", browse.delete_run, name="delete_run"),
 ]
-corpus_patterns = [
+corpus_patterns: list[URLPattern | URLResolver] = [
     path("", browse.sentences, name="detail"),
     path("statistics/", browse.statistics, name="statistics"),
     path("delete/", browse.delete_corpus, name="delete"),
@@ -20,7 +20,7 @@ corpus_patterns = [
     path("runs/new/", running.new_run, name="new_run"),
     path("runs/<int:run_id>/", include(run_patterns)),
 ]
-project_patterns = [
+project_patterns: list[URLPattern | URLResolver] = [
     path("try/", tryit.try_it, name="try"),
     path("corpora/", browse.corpus_list, name="list"),
     path("corpora/trained/", training.trained_systems, name="trained"),

@@ -40,7 +40,7 @@ class BrowseForm(forms.Form):
         ],
     )
     show = forms.MultipleChoiceField(label="Show only", required=False, widget=forms.CheckboxSelectMultiple)
-    clean = forms.BooleanField(label="Leave out the deleted words", required=False)
+    plain = forms.BooleanField(label="Leave out the deleted words", required=False)
     document = forms.IntegerField(required=False, min_value=0, max_value=LAST_POSITION, widget=forms.HiddenInput)
     at = forms.IntegerField(required=False, min_value=-LAST_POSITION, max_value=LAST_POSITION)
     until = forms.IntegerField(required=False, min_value=-LAST_POSITION, max_value=LAST_POSITION)
@@ -70,7 +70,7 @@ class BrowseForm(forms.Form):
             sentences = sentences.filter(self._condition(only))
         return sentences
 
-    def _condition(self, only: str) -> Q | Exists:
+    def _condition(self, only: str) -> Any:
         if only == "excluded":
             return Q(excluded=True)
         if only in OUTPUT_FILTERS:

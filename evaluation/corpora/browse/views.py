@@ -41,7 +41,7 @@ def sentences(request: SignedInRequest, project: Project, corpus_id: int) -> Htt
     corpus = find_corpus(project, corpus_id)
     form = BrowseForm(corpus, request.GET)
     page = window(form.sentences(), form.cleaned_data.get("at"), form.cleaned_data.get("until"))
-    entries = side_by_side(page.sentences, form.shown(), struck=not form.cleaned_data.get("clean"))
+    entries = side_by_side(page.sentences, form.shown(), struck=not form.cleaned_data.get("plain"))
     context = {"corpus": corpus, "form": form, "window": page, "entries": entries, "last_position": LAST_POSITION}
     context["has_notes"] = corpus.import_notes.filter(run=None).exists()
     return render(request, "corpora/sentences.html", context)

@@ -163,7 +163,9 @@ def _publish(run: Run) -> Run:
     if run.published:
         return run
     signature = load_compressor(run, Order.of(run)).signature()
-    run.settings |= {"model" if name == "system" else name: value for name, value in signature.items()}
+    if (model := signature.pop("system")) != run.system:
+        run.settings["model"] = model
+    run.settings |= signature
     with transaction.atomic():
         # Two runs that were started under one name must not both end with it.
         corpus = Corpus.objects.select_for_update(no_key=True).get(pk=run.corpus_id)

@@ -1,3 +1,4 @@
+from typing import Any
 from urllib.parse import urlencode
 
 from django.db import transaction
@@ -20,7 +21,7 @@ def start_scoring(selection: Selection, user: User | None = None) -> Scoring:
     corpus = selection.corpus
     scoring, _ = Scoring.objects.select_for_update().get_or_create(corpus=corpus, choice=selection.digest)
     if not (scoring.job and scoring.job.is_active):
-        arguments = {"split": selection.split, "source": selection.source, "run_ids": selection.run_ids}
+        arguments: dict[str, Any] = {"split": selection.split, "source": selection.source, "run_ids": selection.run_ids}
         title = f"Score the systems on {corpus.name}"
         scoring.job = start_job(corpus.project, compute, title=title, user=user, scoring_id=scoring.pk, **arguments)
         scoring.save(update_fields=["job"])

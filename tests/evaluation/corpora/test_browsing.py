@@ -74,7 +74,7 @@ def test_versions_stand_side_by_side_with_their_marks(researcher_client, project
     assert "&lt;i&gt;Quiet" in response.text
     for only, keys in {"relaxed": ["d0.0"], "refused": ["d0.1"], "trained": ["d0.0"], "no-gold": []}.items():
         assert keys_on(researcher_client.get(url("detail", corpus), {"only": only})) == keys
-    narrowed = researcher_client.get(url("detail", corpus), {"show": f"run-{ours.pk}", "clean": "on"})
+    narrowed = researcher_client.get(url("detail", corpus), {"show": f"run-{ours.pk}", "plain": "on"})
     assert [line.text for line in narrowed.context["entries"][0].lines] == ["Old dog"]
 
 
