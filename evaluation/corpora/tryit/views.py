@@ -27,9 +27,9 @@ EXAMPLES = [
     "the old harbour bridge at a cost of 12 million pounds, officials said.",
     "Despite weeks of careful testing in two separate laboratories, the engineers did not find any sign "
     "of the fault that had grounded the entire fleet last winter.",
-    "A small museum in the north of the county has found, quite by accident, a rare portrait that was lost for "
-    "nearly two hundred years. The painting had hung for decades in a dim corridor behind the gift shop. The museum "
-    "will show the portrait to the public in the spring, after a thorough cleaning.",
+    "A small museum in the north of the county has recently bought a rare portrait of a local poet for a surprisingly "
+    "modest sum. The painting had hung for decades in a dim corridor of a country hotel. The museum will show the "
+    "portrait to the public in the spring, after a thorough cleaning.",
 ]
 
 
