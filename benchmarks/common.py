@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -48,14 +49,14 @@ def use_one_core() -> None:
 
 def cpu_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
     """The processor time of some work, with that of the programs that it ran, and its result."""
-
-    def clock() -> float:
-        times = os.times()
-        return time.process_time() + times.children_user + times.children_system
-
-    started = clock()
+    started = time.process_time() + _children_seconds()
     result = work()
-    return clock() - started, result
+    return time.process_time() + _children_seconds() - started, result
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 class Usage(NamedTuple):
@@ -66,20 +67,14 @@ class Usage(NamedTuple):
 
 def run_command(command: Sequence[str], *, stdin: str = "", watch_memory: bool = False) -> Usage:
     """Run a command to its end, throwing its output away."""
-    peak = 0
-
-    def run() -> None:
-        nonlocal peak
-        with psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
+    peak, started, cpu_before = 0, time.perf_counter(), _children_seconds()
+    with psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
+        with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(stdin)
-            process.stdin.close()
-            while watch_memory and process.poll() is None:
-                with suppress(psutil.Error):
-                    peak = max(peak, *(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-                time.sleep(0.05)
-        if process.returncode:
-            raise SystemExit(f"{' '.join(command)} failed.")
-
-    started = time.perf_counter()
-    cpu, _ = cpu_seconds(run)
-    return Usage(time.perf_counter() - started, cpu, peak / 1e6)
+        while watch_memory and process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, *(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+            time.sleep(0.25)
+    if process.returncode:
+        raise SystemExit(f"{' '.join(command)} failed.")
+    return Usage(time.perf_counter() - started, _children_seconds() - cpu_before, peak / 1e6)
