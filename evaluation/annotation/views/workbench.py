@@ -91,16 +91,13 @@ def sentences(request: SignedInRequest, project: Project, corpus_id: int, senten
 @requires(Role.ANNOTATOR)
 @require_POST
 def save(request: SignedInRequest, project: Project, corpus_id: int, sentence_id: int) -> HttpResponse:
+    body = _read_object(request)
+    if body.get("user", request.user.pk) != request.user.pk:
+        return problem(request, 401, "Somebody else is signed in", "Sign in as yourself to go on.")
     try:
-        body = _read_object(request)
-        if body.get("user", request.user.pk) != request.user.pk:
-            return problem(request, 401, "Somebody else is signed in", "Sign in as yourself to go on.")
         annotator = find_own_part(request, project, corpus_id)
         sentence = get_object_or_404(worklist.own_sentences(annotator), pk=sentence_id)
-        form = SaveForm(body)
-        if not form.is_valid():
-            raise TerselyError(first_error(form))
-        saved = save_answer(annotator, sentence, Save(kept=body.get("kept"), **form.cleaned_data))
+        saved = save_answer(annotator, sentence, _as_save(body))
     except ConflictError as conflict:
         return JsonResponse({"error": str(conflict), "current": gold_payload(conflict.gold)}, status=409)
     except PermissionDenied as refusal:
@@ -115,12 +112,17 @@ def save(request: SignedInRequest, project: Project, corpus_id: int, sentence_id
 
 def _read_object(request: SignedInRequest) -> dict[str, Any]:
     try:
-        body = json.loads(request.body) if request.content_type == "application/json" else None
+        body = json.loads(request.body) if request.content_type == "application/json" else {}
     except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        raise TerselyError("The body must be a JSON object.")
-    return body
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def _as_save(body: dict[str, Any]) -> Save:
+    form = SaveForm(body)
+    if not form.is_valid():
+        raise TerselyError(first_error(form) if body else "The body must be a JSON object that holds the answer.")
+    return Save(kept=body.get("kept"), **form.cleaned_data)
 
 
 @requires(Role.ANNOTATOR)
