@@ -120,8 +120,7 @@ Q_CLUSTER = {"name": "tersely", "orm": "default", "retry": 10, "timeout": 10, "p
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = os.environ.get("TERSELY_TIME_ZONE", "UTC")
-DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = "j M Y, H:i T"
+FORMAT_MODULE_PATH = "evaluation.site.locales"
 
 LOGGING = {
     "version": 1,

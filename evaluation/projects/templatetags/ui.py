@@ -1,10 +1,9 @@
 """Filters and tags that every template has."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -47,10 +46,7 @@ SECTIONS = [
 def sections(context: template.Context) -> list[Section]:
     """The navigation for the member's role. The current section is the deepest one that the page lies under."""
     membership, path = context["membership"], context["request"].path
-    urls = {}
-    for label, route, role in SECTIONS:
-        if membership.role >= role:
-            with suppress(NoReverseMatch):
-                urls[label] = reverse(route, args=[membership.project.slug])
+    slug = membership.project.slug
+    urls = {label: reverse(route, args=[slug]) for label, route, role in SECTIONS if membership.role >= role}
     current = max((url for url in urls.values() if path.startswith(url)), key=len, default=None)
     return [Section(label, url, url == current) for label, url in urls.items()]
