@@ -3,9 +3,10 @@ BIN := .venv/bin
 PORT ?= 8000
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 BUILD_INPUTS := pyproject.toml constraints.txt hatch_build.py $(wildcard compressor/solvers/native/*)
-SOLVER := compressor/solvers/_search.abi3.so
+# Installing builds the solver, so a missing one only has to trigger that.
+SOLVER := $(if $(wildcard compressor/solvers/_search*.so),,missing-solver)
 
-.PHONY: run test setup lint test-postgres test-wheel constraints
+.PHONY: run test setup lint test-postgres test-wheel constraints missing-solver
 
 run: setup
 	@$(BIN)/tersely demo --once
@@ -42,6 +43,3 @@ constraints: .venv/dev-installed
 .venv/dev-installed: .venv/installed
 	@$(PIP_INSTALL) --editable '.[dev]'
 	@touch $@
-
-# Installing builds the solver, so a missing one only has to trigger that.
-$(SOLVER):

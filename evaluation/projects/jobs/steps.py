@@ -108,7 +108,7 @@ def run_step(pk: int, watcher: Callable[[], None] | None = None) -> bool:
     with claim(f"step-{pk}") as claimed:
         if not claimed:
             return False
-        if step := Step.objects.select_related("job__project", "job__user").filter(pk=pk).first():
+        if step := Step.objects.select_related("job__project", "job__user").filter(pk=pk, released=True).first():
             task = Task(step.job, watcher)
             _finish(step, task, _attempt(step, task))
         # The step is gone for good, so its lock guards nothing any more.

@@ -1,5 +1,6 @@
 """gunicorn, on a socket that `tersely serve` has opened: `python -m evaluation.site.serving.web FD PROCESSES`."""
 
+import gc
 import sys
 from typing import Any
 
@@ -36,6 +37,7 @@ class WebServer(BaseApplication):
         from evaluation.site.wsgi import application
 
         reverse("home")  # imports every view now, once, and not during somebody's first request
+        gc.freeze()  # or each full collection would walk all of that, in the middle of a request
         return application
 
 
