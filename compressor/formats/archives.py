@@ -13,7 +13,7 @@ from compressor.formats.workbook import open_zip
 
 DETAILS_FILE = "details.jsonl"
 
-_LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|~\$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+_LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|~\$|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.IGNORECASE)
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b", re.IGNORECASE)
 _SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input)(?![a-z])", re.IGNORECASE)
 _TARGET = re.compile(
@@ -44,7 +44,7 @@ class Archive:
             raise TerselyError(f"{file.name} unpacks to more than the limit of {megabytes(limits.unpacked_bytes)}.")
         for info in sorted(found, key=lambda info: _natural_order(info.filename)):
             ignored = _ABOUT.match(PurePosixPath(info.filename).name) or not info.file_size
-            (guesses.ignored_files if ignored else guesses.files).append(info.filename)
+            (guesses.left_out if ignored else guesses.files).append(info.filename)
         self.names = guesses.files
 
     def open(self, name: str) -> Input:

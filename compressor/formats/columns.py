@@ -32,6 +32,8 @@ _COMPRESSION = re.compile(
     r"(gold_|human_|reference_)?(compressions?|compressed|gold|summary|summaries|targets?|tgt|references?|short|shortened)"
     r"(_text|_sentence|_standard)?_?(\d+|(?<=_)[a-z])?"
 )
+# What R, pandas and Excel leave in a cell that has no value.
+_NO_VALUE = {"NA", "N/A", "#N/A", "nan", "NaN", "NULL"}
 _KEEP_LABELS = {"1", "keep", "true"}
 
 
@@ -100,23 +102,6 @@ def avoid_id_as_text(sample: list[Item], columns: list[str], options: ReadOption
     return replace(options, text_column=wordy[0])
 
 
-def columns_by_content(sample: list[Item], columns: list[str]) -> tuple[str, tuple[str, ...]]:
-    """Where names say nothing: the wordiest column holds the sentences, and those that reuse its words compress it."""
-    words = {
-        column: [re.findall(r"\w+", item.cells.get(column, "").casefold()) for item in sample] for column in columns
-    }
-    totals = {column: sum(map(len, rows)) for column, rows in words.items()}
-    text = max(columns, key=lambda column: totals[column])
-    if totals[text] < 3 * len(sample) or not sample:
-        return "", ()
-
-    def reuses(column: str) -> bool:
-        shared = sum(word in source for source, row in zip(words[text], words[column], strict=True) for word in row)
-        return shared > 0.7 * totals[column] and totals[column] > 1.5 * sum(map(bool, words[column]))
-
-    return text, tuple(column for column in columns if column != text and reuses(column))
-
-
 def make_record(item: Item, roles: Roles) -> Record:
     cells = dict(item.cells)
     record = Record(line=item.line, error=item.error)
@@ -158,6 +143,7 @@ def _fill_text(record: Record, cells: dict[str, Any], roles: Roles) -> None:
 
 def _fill_gold(record: Record, cells: dict[str, Any], roles: Roles) -> None:
     texts = [text for column in roles.compressions for text in _compression_texts(cells.pop(column, None), column)]
+    texts = ["" if text in _NO_VALUE and text not in record.text else text for text in texts]
     own = {name: cells[column] for name, column in roles.own.items() if column in cells}
     notes = own.get("annotations")
     used: Iterable[str] = ()

@@ -12,6 +12,8 @@ MAX_VALUE = 30_000_000
 
 # Beside white space: the comments that people add, and the fence that an LLM puts around its answer.
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]+|```\w*|//.*|#.*)*+")
+_TEXT_KEYS = ("text", "sentence", "original")
+_SPLIT_KEYS = {"train", "dev", "validation", "test"}
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 
 
@@ -26,7 +28,7 @@ class Item(NamedTuple):
 def json_format(sample: list[str]) -> str:
     """Whether these first lines are "json", "jsonl" or neither."""
     lines = [line.strip() for line in sample[:100] if not _BETWEEN.fullmatch(line)]
-    if not re.match(r'\{\s*["}]|\{$|\[\s*[{\[\]]|\[\s*"(?:[^"\\]|\\.)*"\s*[,\]]|\[$', " ".join(lines[:2])):
+    if not re.match(r'\{\s*["}]|\{$|\[\s*[{\[\]]|\[\s*"(?:[^"\\]|\\.)*"\s*(,|\](?! *\w))|\[$', " ".join(lines[:2])):
         return ""
     if len(lines[0]) > 1000 and re.fullmatch(r"\{[^\[{]*", lines[0][:1000]):
         return "jsonl"  # One flat object, perhaps longer than the sample.
@@ -131,26 +133,50 @@ def _items(line: int, value: Any) -> Iterator[Item]:
         yield Item(line, {}, 'Expected an object such as {"text": "…"}.')
 
 
-def _unwrapped(value: dict[str, Any]) -> list[dict[str, Any]]:
+def _unwrapped(value: dict[str, Any], depth: int = 0) -> list[dict[str, Any]]:
     """The rows of an object, which is usually one row itself."""
     if isinstance(graph := value.get("graph"), dict) and "sentence" in graph:
         return [_from_google(value)]
     if isinstance(pair := value.get("set"), list) and len(pair) == 2:  # A common repackaging of Google's corpus.
         return [{"text": pair[0], "compression": pair[1]}]
-    if any(isinstance(value.get(key), str) for key in ("text", "sentence", "original", "compression")):
+    if depth > 3 or any(isinstance(value.get(key), str) for key in (*_TEXT_KEYS, "compression")):
         return [value]
+    if key := next((key for key in (*_TEXT_KEYS, "sentences", "source") if _are_sentences(value.get(key))), ""):
+        return _from_lists(value, len(value[key]))
+    if value and set(value) <= _SPLIT_KEYS and all(isinstance(rows, list) for rows in value.values()):
+        return [{"split": split} | row for split, rows in value.items() for row in _rows(rows, depth)]
     if "columns" in value and isinstance(rows := value.get("data"), list) and rows and isinstance(rows[0], list):
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in rows]
     for key in ("data", "rows", "records", "items", "sentences", "examples", *(value if len(value) == 1 else ())):
         if isinstance(rows := value.get(key), list) and rows and all(isinstance(row, dict | str) for row in rows):
             shared = {"document": name} if (name := value.get("document", value.get("id"))) else {}
-            return [shared | (row if isinstance(row, dict) else {"text": row}) for row in rows]
+            return [shared | row for row in _rows(rows, depth)]
     if value and all(isinstance(member, dict) for member in value.values()):
         first = next(iter(value.values()))
         if all(key.isdigit() for key in first):  # What pandas writes by default: a column at a time.
             return [{column: cells.get(key) for column, cells in value.items()} for key in first]
         return [{"id": key} | row for key, row in value.items()]
     return [value] if value else []
+
+
+def _rows(members: list[Any], depth: int) -> Iterator[dict[str, Any]]:
+    """A member of a list is a sentence, a row, or a document with rows of its own."""
+    for member in members:
+        yield from _unwrapped(member, depth + 1) if isinstance(member, dict) else [{"text": member}]
+
+
+def _are_sentences(value: Any) -> bool:
+    """A list under "text" holds either the tokens of a sentence or, with spaces in them, sentences."""
+    return isinstance(value, list) and 2 * sum(isinstance(text, str) and " " in text for text in value) > len(value)
+
+
+def _from_lists(value: dict[str, Any], count: int) -> list[dict[str, Any]]:
+    """Parallel lists, a column each. A single id beside them names their document."""
+    lists = {key: member for key, member in value.items() if isinstance(member, list) and len(member) == count}
+    shared = {key: member for key, member in value.items() if key not in lists}
+    if "id" in shared:
+        shared.setdefault("document", shared.pop("id"))
+    return [shared | {key: member[place] for key, member in lists.items()} for place in range(count)]
 
 
 def _from_google(value: dict[str, Any]) -> dict[str, Any]:

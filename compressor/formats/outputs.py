@@ -1,5 +1,7 @@
 """An outside system's outputs, joined to the sentences that it was given."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,6 +21,8 @@ OUTPUT_NAMES = (
     *("generated", "generated_text", "rewrite", "compression", "compressed", "summary", "compressions", "target"),
 )
 _LAST_RESORT = ("text", "sentence")
+# What `tersely compress` prints in the place of a sentence that it could not take.
+_REFUSED = re.compile(r"\[refused: .*\]$")
 
 
 @dataclass
@@ -88,13 +92,17 @@ def _by_line(found: list[Output], count: int, name: str) -> list[Output | None]:
 
 
 def _by_id(found: list[Output], ids: Sequence[str], name: str) -> tuple[list[Output | None], list[str]]:
+    if [output.id for output in found] == list(ids):
+        return list(found), []  # Row for row, so it does no harm if ids repeat.
+    if len(wanted := set(ids)) < len(ids):
+        repeated = Counter(ids).most_common(1)[0][0]
+        raise TerselyError(f"Several sentences have the id '{repeated}', so {name} can only be joined by line.")
     by_id: dict[str, Output] = {}
     for output in found:
         if not output.id:
             raise TerselyError(f"{name}, line {output.line}: the row has no id. Add one, or join by line.")
         if (first := by_id.setdefault(output.id, output)) is not output:
             raise TerselyError(f"{name}, line {output.line}: the id '{output.id}' is on line {first.line} too.")
-    wanted = set(ids)
     if wanted.isdisjoint(by_id):
         example = f", such as '{ids[0]}'" if ids else ""
         raise TerselyError(
@@ -142,7 +150,7 @@ def _from_lines(file: Input) -> Iterator[Output]:
     for number, line in file.lines():
         if line is None:
             raise TerselyError(f"{file.name}, line {number}: {TOO_LONG}")
-        yield Output(clean(line), number)
+        yield Output("" if _REFUSED.match(line) else clean(line), number)
 
 
 def _from_tagged(file: Input) -> Iterator[Output]:

@@ -11,6 +11,7 @@ from compressor.formats.sources import MAX_LINE, TOO_LONG, Input
 # A full stop after a short capitalised word is more often a title (Mr., Gov.) than the end of a sentence.
 _INNER_END = re.compile(r"""(?:\b[a-z]{2,}(?<!\bvs)|\b[A-Z][a-z]{4,}|\d{2}|[)%])[.!?]["”’']? +["“‘']?[A-Z]|[。！？].""")
 _FINAL = re.compile(r"""[.!?…。！？:]\W{0,4}$""")
+_OPEN_END = re.compile(r"(,| (the|an?|of|and|by|from|with))$")
 
 
 def plain_format(sample: list[str]) -> str:
@@ -20,7 +21,9 @@ def plain_format(sample: list[str]) -> str:
     widest = max(map(len, filled), default=0)
     neighbours = [(line, following) for line, following in pairwise(lines) if line and following]
     broken = sum(
-        len(line) > 0.6 * widest and not _FINAL.search(line) and following[0].islower()
+        len(line) > 0.6 * widest
+        and not _FINAL.search(line)
+        and (following[0].islower() or bool(_OPEN_END.search(line)))
         for line, following in neighbours
     )
     has_sentences = any(_FINAL.search(line) or _INNER_END.search(line) for line in filled)

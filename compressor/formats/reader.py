@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import chain, islice
+from typing import Any
 
 from compressor.errors import TerselyError
 from compressor.formats import columns, conll, tagged
 from compressor.formats.archives import Archive
+from compressor.formats.content import roles_by_content
 from compressor.formats.objects import Item, json_format, read_objects
 from compressor.formats.plain import plain_format, read_parallel, read_plain
 from compressor.formats.records import (
@@ -22,8 +23,16 @@ from compressor.formats.records import (
     tokens_in,
 )
 from compressor.formats.sources import Input, Source, open_input, source_name
-from compressor.formats.tables import Known, as_text, find_header, find_separator, sample_rows, table_items
-from compressor.formats.workbook import is_workbook
+from compressor.formats.tables import (
+    Known,
+    as_text,
+    choose_sheets,
+    find_header,
+    find_separator,
+    sample_rows,
+    table_items,
+)
+from compressor.formats.workbook import is_workbook, open_sheets
 
 _SUFFIXES = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".conllu": "conllu"}
 
@@ -88,7 +97,7 @@ def _read_archive(archive: Archive, options: ReadOptions, guesses: Guesses) -> I
             raise TerselyError(f"{member.name} is a zip inside a zip: unpack it first.")
         records = _read_file(file, [archive.open(name) for name in member.targets], options, guesses)
         yield from _with_details(records, archive.open(member.details)) if member.details else records
-        guesses = Guesses()
+        guesses = Guesses(left_out=guesses.left_out)
 
 
 def _with_details(records: Iterator[Record], details: Input) -> Iterator[Record]:
@@ -119,7 +128,9 @@ def _read_file(file: Input, targets: list[Input], options: ReadOptions, guesses:
         guesses.encoding = file.encoding
     if targets:
         records = read_parallel(file, targets)
-    elif format in ("csv", "xlsx"):
+    elif format == "xlsx":
+        records = _from_workbook(file, options, guesses)
+    elif format == "csv":
         records = _from_table(file, options, guesses)
     elif format in ("json", "jsonl"):
         records = _from_objects(file, options, guesses)
@@ -128,7 +139,7 @@ def _read_file(file: Input, targets: list[Input], options: ReadOptions, guesses:
     else:
         records = {"clarke": tagged.read_tagged, "conllu": conll.read_conllu, "labels": conll.read_labels}[format](file)
     for record in records:
-        record.file = file.name
+        record.file = record.file or file.name
         yield record
 
 
@@ -141,7 +152,7 @@ def find_format(file: Input, options: ReadOptions, known: Known) -> str:
         return "lines"
     if format := json_format(lines):
         return format
-    if lines[0].lstrip().startswith("<") and any(tagged.OPENING.search(line) for line in lines):
+    if any(line.lstrip().startswith("<") and tagged.OPENING.search(line) for line in lines):
         return "clarke"
     rows = [line for line in lines if not line.startswith("#")][:5]
     if rows and all(map(conll.CONLLU_LINE.match, rows)) and len(rows[0].split("\t")[1].split()) < 3:
@@ -157,7 +168,7 @@ def find_format(file: Input, options: ReadOptions, known: Known) -> str:
 
 def _is_table(lines: list[str], known: Known) -> bool:
     """Sentences have commas too, so only tabs or a header of known names make a table of a nameless file."""
-    if all("\t" in line.strip() for line in lines[:20]) and len(lines) > 1:
+    if sum("\t" in line.strip() for line in lines[:20]) > max(1, len(lines[:20]) / 2):
         return True
     rows = sample_rows(lines, find_separator(lines, known))
     header = find_header(rows, known) if rows else None
@@ -168,22 +179,33 @@ def _is_table(lines: list[str], known: Known) -> bool:
     return is_names and sum(below) >= 0.7 * len(below)
 
 
-def _from_table(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
+def _known_with(options: ReadOptions) -> Known:
     told = (options.text_column, *options.compression_columns)
-    sample, items = table_items(file, options, guesses, lambda cell: columns.is_known(cell) or cell in told)
+    return lambda cell: columns.is_known(cell) or cell in told
+
+
+def _from_workbook(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
+    """Several sheets of the same table are read like the files of a zip."""
+    sheets = open_sheets(file)
+    titles = choose_sheets(file, sheets, options, guesses, _known_with(options))
+    for title in titles:
+        for record in _from_table(file, options, guesses, sheets[title]):
+            record.file = f"{file.name}/{title}" if len(titles) > 1 or options.sheet else ""
+            yield record
+        guesses = Guesses("xlsx")
+
+
+def _from_table(file: Input, options: ReadOptions, guesses: Guesses, sheet: Any = None) -> Iterator[Record]:
+    sample, items = table_items(file, options, guesses, _known_with(options), sheet)
     names = guesses.columns
     columns.check_named_columns(names, options, file.name)
     options = columns.avoid_id_as_text(sample, names, options)
-    roles = columns.find_roles(tuple(names), options)
+    roles = roles_by_content(sample, names, options)
     if not roles.text and "tokens" not in roles.own:
-        text, compressions = columns.columns_by_content(sample, names)
-        if not text or text in roles.compressions:
-            raise _no_text_column(file, names)
-        chosen = options.compression_columns or roles.compressions or compressions or (NO_COLUMN,)
-        roles = columns.find_roles(tuple(names), replace(options, text_column=text, compression_columns=chosen))
+        raise _no_text_column(file, names)
     _note_roles(roles, guesses)
     records = (columns.make_record(item, roles) for item in items)
-    return join_annotators(records) if "annotator" in roles.own else records
+    return join_annotators(records) if "annotator" in roles.own or (roles.id and roles.compressions) else records
 
 
 def _from_objects(file: Input, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:

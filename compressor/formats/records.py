@@ -91,7 +91,7 @@ class ReadOptions:
 
 @dataclass
 class Guesses:
-    """How a file was read, whether guessed or told. For a zip, this describes its first file."""
+    """How a file was read, whether guessed or told. For a zip or a workbook, this describes its first table."""
 
     format: str = ""
     encoding: str = ""
@@ -106,18 +106,18 @@ class Guesses:
     document_column: str = ""
     split_column: str = ""
     files: list[str] = field(default_factory=list)
-    ignored_files: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # Files of a zip and sheets of a workbook that were not read.
 
     def describe(self) -> str:
         parts = [
             FORMATS.get(self.format, "Parallel files"),
             self.encoding,
             self.separator and f"separated by {SEPARATORS.get(self.separator, repr(self.separator))}s",
-            len(self.sheets) > 1 and f"sheet '{self.sheet}' of {len(self.sheets)}",
+            len(self.sheets) > 1 and f"taken from {self.sheet}",
             f"header on line {self.header_line}" if self.header_line else self.header_line == 0 and "no header",
             self.text_column and f"sentences in '{self.text_column}'",
             self.compression_columns and "compressions in " + ", ".join(map(repr, self.compression_columns)),
-            self.ignored_files and "left out " + ", ".join(self.ignored_files),
+            self.left_out and "left out " + ", ".join(self.left_out),
         ]
         return "; ".join(str(part) for part in parts if part)
 

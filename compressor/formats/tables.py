@@ -90,9 +90,15 @@ def as_text(value: Any) -> str:
     return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def table_items(file: Input, options: ReadOptions, guesses: Guesses, known: Known) -> tuple[list[Item], Iterator[Item]]:
-    """A sample of the rows under the header, and all of them. Fills in `guesses`."""
-    sample, rows = (_from_workbook if guesses.format == "xlsx" else _from_text)(file, options, guesses, known)
+def table_items(
+    file: Input, options: ReadOptions, guesses: Guesses, known: Known, sheet: Any = None
+) -> tuple[list[Item], Iterator[Item]]:
+    """A sample of the rows under the header, and all of them. Fills in `guesses`. `sheet` is one already chosen."""
+    if guesses.format == "xlsx":
+        sheet = sheet or _only_sheet(file, options, guesses, known)
+        sample, rows = _first_rows(sheet, file), sheet_rows(sheet, file.name)
+    else:
+        sample, rows = _from_text(file, options, guesses, known)
     if not sample:
         raise TerselyError(f"{file.name} is empty.")
     if options.header_line is None:
@@ -112,7 +118,8 @@ def table_items(file: Input, options: ReadOptions, guesses: Guesses, known: Know
         if below and all(len(row.values) == width + 1 for row in below) and below[0].values[0] == "1":
             names, width = ["", *names], width + 1  # R's write.table gives its row names no heading.
     else:
-        width = max(len(row.values) for row in sample)
+        # With no header to count by, a row that is wider than the others has a bare comma in its sentence.
+        width = (min if guesses.separator in (",", ";") else max)(len(row.values) for row in sample)
     # Spreadsheets leave separators at the ends of lines.
     width = min(width, max(place for row in sample for place, value in enumerate(row.values, 1) if value))
     if width > MAX_COLUMNS:
@@ -121,19 +128,44 @@ def table_items(file: Input, options: ReadOptions, guesses: Guesses, known: Know
     return list(_named(below, guesses, names)), _named(rows, guesses, names)
 
 
-def _from_workbook(
-    file: Input, options: ReadOptions, guesses: Guesses, known: Known
-) -> tuple[list[Cells], Iterator[Cells]]:
+def _only_sheet(file: Input, options: ReadOptions, guesses: Guesses, known: Known) -> Any:
     sheets = open_sheets(file)
+    title, *alike = choose_sheets(file, sheets, options, guesses, known)
+    if alike:
+        raise TerselyError(f"{file.name} has such a table on several sheets. Name one (--sheet): {guesses.sheet}.")
+    return sheets[title]
+
+
+def choose_sheets(
+    file: Input, sheets: dict[str, Any], options: ReadOptions, guesses: Guesses, known: Known
+) -> list[str]:
+    """The sheet that the user named; or else the one with the most known column names, and those that continue it."""
     guesses.sheets = list(sheets)
     if not sheets or (options.sheet and options.sheet not in sheets):
         raise TerselyError(f"{file.name} has no sheet '{options.sheet}'. It has: {', '.join(sheets)}.")
-    samples = {
-        title: list(islice(sheet_rows(sheets[title], file.name), SAMPLE_ROWS))
-        for title in ([options.sheet] if options.sheet else sheets)
-    }
-    guesses.sheet = max(samples, key=lambda title: (_most_hits(samples[title], known), len(samples[title]) > 1))
-    return samples[guesses.sheet], sheet_rows(sheets[guesses.sheet], file.name)
+    chosen = [options.sheet]
+    if not options.sheet:
+        samples = {title: _first_rows(sheet, file) for title, sheet in sheets.items()}
+        best = max(samples, key=lambda title: (_most_hits(samples[title], known), len(samples[title])))
+        names = {title: _header_keys(rows, known) for title, rows in samples.items()}
+        chosen = [title for title in sheets if title == best or _is_alike(names[title], names[best])]
+        guesses.left_out += [f"sheet '{title}'" for title in sheets if samples[title] and title not in chosen]
+    guesses.sheet = ", ".join(chosen)
+    return chosen
+
+
+def _first_rows(sheet: Any, file: Input) -> list[Cells]:
+    return list(islice(sheet_rows(sheet, file.name), SAMPLE_ROWS))
+
+
+def _header_keys(rows: list[Cells], known: Known) -> set[str]:
+    header = find_header(rows, known) if rows else None
+    return {column_key(value) for value in header.values if value} if header and header is not rows[-1] else set()
+
+
+def _is_alike(names: set[str], best: set[str]) -> bool:
+    """A lone shared name is too often the title of some notes, such as "Summary"."""
+    return bool(names) and (names == best or (len(names & best) > 1 and (names < best or names > best)))
 
 
 def _from_text(
@@ -164,9 +196,10 @@ def find_separator(lines: list[str], known: Known) -> str:
             return 0, False, 0, False, 0
         width, count = Counter(len(row.values) for row in rows).most_common(1)[0]
         header = find_header(rows, known)
-        hits = _hits(header, known) if header else 0
+        is_unsplit = header and len(header.values) == 1 and not SEPARATORS.keys().isdisjoint(header.values[0])
+        hits = _hits(header, known) if header and not is_unsplit else 0
         several = len(header.values) > 1 if header and hits else width > 1
-        if header is None and all(_is_prose(line, separator) for line in lines[:SAMPLE_ROWS]):
+        if (header is None or (not hits and count < len(rows))) and _is_punctuation(separator, lines[:SAMPLE_ROWS]):
             several = False
         regular = count / len(rows) if several else 0.5 * (separator == ONE_COLUMN)
         return hits, hits > 0 and several, round(regular, 1), separator == "\t", width
@@ -174,9 +207,14 @@ def find_separator(lines: list[str], known: Known) -> str:
     return max([*SEPARATORS, ONE_COLUMN], key=merit)
 
 
-def _is_prose(line: str, separator: str) -> bool:
-    """A comma or a semicolon with a space after it is punctuation, in a file that has no header to say otherwise."""
-    return separator in ",;" and not line.startswith('"') and line.count(separator) == line.count(separator + " ")
+def _is_punctuation(separator: str, lines: list[str]) -> bool:
+    """Whether most lines have the mark only as a sentence does: before a space or a closing quote, or in "3,000"."""
+    if separator not in ",;":
+        return False
+    bare = rf"""{separator}(?!["”’']? |["”’]$|(?<=\d,)\d{{3}}\b)"""
+    between_cells = re.compile(rf'{bare}|"{separator} +"|\."{separator}')
+    filled = [line for line in lines if line.strip()]
+    return 2 * sum(bool(between_cells.search(line)) for line in filled) <= len(filled)
 
 
 def find_header(rows: list[Cells], known: Known) -> Cells | None:
@@ -184,7 +222,11 @@ def find_header(rows: list[Cells], known: Known) -> Cells | None:
     usual = Counter(map(_filled, rows)).most_common(1)[0][0]
     full = next(row for row in rows if _filled(row) >= usual or _filled(row) > max(2, usual * 0.6))
     best = max(rows[:30], key=lambda row: (_hits(row, known), _filled(row) >= min(usual, 2), -row.line))
-    is_names = not any(len(value.split()) > 4 or value.endswith((".", "!")) for value in full.values)
+    most_words, endings = (4, (".", "!")) if usual > 1 else (2, (".", "!", "?", '"', "”"))
+    is_names = not any(len(value.split()) > most_words or value.endswith(endings) for value in full.values)
+    is_title = best.line < full.line and _filled(best) == 1 < usual and bool(best.values[0])
+    if is_title and is_names and not any(value.isdigit() for value in full.values):
+        return full
     # One known word further down, under a row of names, is a value: a system called "gold", say.
     if _hits(best, known) > (1 if is_names and best.line > full.line and usual > 2 else 0):
         return best

@@ -1,9 +1,11 @@
 """Gold corpora and systems' outputs, from files to the values that are scored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from compressor.errors import TerselyError
 from compressor.formats import Output, ReadOptions, Record, Source, align, fit_tokens, is_spelt_by, read_records
+from compressor.formats.records import FINISHED
 from compressor.formats.sources import source_name
 from compressor.limits import check_characters, check_tokens
 from compressor.metrics.measures import Compression, Item, Rewrite
@@ -17,13 +19,14 @@ class GoldCorpus:
 
     ids: list[str]
     items: list[Item]
+    left_out: Sequence[str] = ()  # The sheets of a workbook, or files of a zip, that were not read.
 
 
 def read_gold(source: Source, options: ReadOptions | None = None) -> GoldCorpus:
     """Read a corpus and align its compressions. A bad row is an error, since leaving it out would change a figure."""
     options = options or ReadOptions()
     ids, items = [], []
-    for record in read_records(source, options):
+    for record in (reader := read_records(source, options)):
         try:
             items.append(_item(record, options.pretokenized))
         except TerselyError as error:
@@ -34,13 +37,13 @@ def read_gold(source: Source, options: ReadOptions | None = None) -> GoldCorpus:
             f"{source_name(source)} has no gold compressions. If it has a column of them, name it with "
             "--compression-column."
         )
-    return GoldCorpus(ids, items)
+    return GoldCorpus(ids, items, reader.guesses.left_out)
 
 
 def _item(record: Record, pretokenized: bool) -> Item:
     if record.error:
         raise TerselyError(record.error)
-    written = [gold for gold in record.gold if gold.text]
+    written = [gold for gold in record.gold if gold.text and gold.status in FINISHED]
     tokens = record.tokens or tokenise(record.text, pretokenized=pretokenized)
     if written:
         check_tokens(len(tokens))

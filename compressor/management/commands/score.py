@@ -41,6 +41,8 @@ class Command(base.Command):
 
         names = system_names(options["outputs"], options["name"])
         corpus = read_gold(options["gold"], read_options(options))
+        if corpus.left_out:
+            self.warn(f"Not read from {options['gold']}: {', '.join(corpus.left_out)}.")
         outputs = {name: self.read(path, corpus, options) for name, path in zip(names, options["outputs"], strict=True)}
         items = [item for item in corpus.items if item.golds]
         if left_out := len(corpus.items) - len(items):

@@ -11,17 +11,16 @@ from compressor.errors import TerselyError
 from compressor.formats import Reader, Record, read_records
 from evaluation.corpora.deletion import purge
 from evaluation.corpora.models import Corpus, Upload
-from evaluation.projects import audit
 from evaluation.projects.jobs import Task, start_job
 from evaluation.projects.models import Job, Project, User
 
-from .preparing import ImportSettings, prepare, reading_from_json, settle
+from .preparing import LANGUAGE_CODE, ImportSettings, prepare, reading_from_json, settle
 from .storing import CorpusWriter, start_afresh
-from .uploads import LIMITS, find_upload, open_upload, running_job
+from .uploads import LIMITS, find_upload, finish_upload, open_upload, running_job
 
 
 def import_records(
-    project: Project, name: str, records: Iterable[Record], *, pretokenized: bool = False, language: str = "en"
+    project: Project, name: str, records: Iterable[Record], *, pretokenized: bool = False, language: str = ""
 ) -> Corpus:
     """Import in the foreground, and return the published corpus."""
     settings = ImportSettings(name, language, pretokenized)
@@ -64,11 +63,11 @@ def import_upload(task: Task, corpus_id: int, upload_id: int, settings: dict[str
         with open_upload(upload) as files:
             reader, size = read_upload(files, chosen), files[0].size
             _fill(corpus, reader, chosen, lambda: task.report(files[0].tell(), size))
-        corpus.read_as = reader.guesses.describe() + ("; already tokenised" if corpus.pretokenized else "")
+        corpus.read_as = reader.guesses.describe() + "; already tokenised" * corpus.pretokenized
+        corpus.read_as += "" if corpus.is_english else f"; language {corpus.language}"
         with transaction.atomic():
             _publish(corpus, chosen)
-            audit.record(corpus.project, task.job.user, "imported", f"corpus {corpus.name} from {upload.name}")
-            upload.delete()
+            finish_upload(task, upload, f"corpus {corpus.name} from {upload.name}")
     page = "corpora:import_notes" if corpus.import_notes.exists() else "corpora:detail"
     return reverse(page, args=[corpus.project.slug, corpus.pk])
 
@@ -91,7 +90,7 @@ def _hidden_corpus(project: Project, settings: ImportSettings, fingerprint: str 
     corpus = Corpus(project=project, name=settings.name, language=settings.language, fingerprint=fingerprint)
     if not 0 < len(corpus.name) <= 100:
         raise TerselyError("A corpus needs a name of 1 to 100 characters.")
-    if not 0 < len(corpus.language) <= 20:
+    if corpus.language and not (LANGUAGE_CODE.match(corpus.language) and len(corpus.language) <= 20):
         raise TerselyError("Give the language as a short code, such as en or de.")
     _refuse_duplicate(corpus, settings)
     corpus.save()
@@ -107,7 +106,7 @@ def _refuse_duplicate(corpus: Corpus, settings: ImportSettings) -> None:
 
 def _fill(corpus: Corpus, records: Iterable[Record], settings: ImportSettings, report: Callable[[], None]) -> None:
     records, settings = settle(records, settings)
-    corpus.pretokenized = bool(settings.pretokenized)
+    corpus.pretokenized, corpus.language = bool(settings.pretokenized), settings.language
     writer = CorpusWriter(corpus)
     for row in prepare(records, settings):
         if row.record.error and not settings.skip_bad_rows:
@@ -128,7 +127,7 @@ def _publish(corpus: Corpus, settings: ImportSettings) -> None:
     Project.objects.select_for_update().get(pk=corpus.project_id)
     _refuse_duplicate(corpus, settings)
     corpus.published = True
-    corpus.save(update_fields=["published", "pretokenized", "read_as"])
+    corpus.save(update_fields=["published", "pretokenized", "language", "read_as"])
 
 
 def _discard(corpus_id: int) -> None:

@@ -13,6 +13,8 @@ from compressor.printing import source_text
 from evaluation.corpora.models import Corpus, Gold, GoldSource, Sentence
 from evaluation.projects.models import Project
 
+from .preparing import DEFAULT_LANGUAGE
+
 ALL_ANNOTATORS = ""
 _PAGE = 500
 
@@ -35,7 +37,7 @@ def corpus_chunks(
     if not sentences.exists():
         what = " ".join(filter(None, [split, "sentences", "that were set aside" * set_aside]))
         raise TerselyError(f"{corpus.name} has no {what}.")
-    return gold_chunks(format, lambda: _records(sentences, sources))
+    return gold_chunks(format, lambda: _records(sentences, sources, corpus.language))
 
 
 def export_name(corpus: Corpus, format: str, split: str = "") -> str:
@@ -56,8 +58,9 @@ def gold_sources(corpus: Corpus, name: str) -> dict[int, str]:
     return {source.pk: "adjudicated" if source in adjudicated else source.name for source in chosen}
 
 
-def _records(sentences: QuerySet[Sentence], sources: dict[int, str]) -> Iterator[Record]:
+def _records(sentences: QuerySet[Sentence], sources: dict[int, str], language: str) -> Iterator[Record]:
     """A page at a time, so that a slow download holds no cursor open."""
+    shared = {} if language == DEFAULT_LANGUAGE else {"language": language}
     sentences = sentences.select_related("document").defer("heads").order_by("position", "pk")
     page = list(sentences[:_PAGE])
     while page:
@@ -73,7 +76,7 @@ def _records(sentences: QuerySet[Sentence], sources: dict[int, str]) -> Iterator
                 sentence.document.split,
                 gold=[_answer(gold, sentence, sources[gold.source_id]) for gold in golds[sentence.pk]],
                 tokens=list(sentence.tokens),
-                metadata=sentence.metadata,
+                metadata=shared | sentence.metadata,
             )
         last = page[-1]
         later = sentences.filter(position__gte=last.position).exclude(position=last.position, pk__lte=last.pk)

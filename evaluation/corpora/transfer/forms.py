@@ -9,7 +9,7 @@ from evaluation.corpora.models import Corpus, Document, GoldSource
 
 from .exporting import ALL_ANNOTATORS
 from .output_import import OutputSettings
-from .preparing import SPLIT_FROM_FILE, ImportSettings
+from .preparing import LANGUAGE_CODE, SPLIT_FROM_FILE, ImportSettings
 
 ENCODINGS = (
     *("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "windows-1256", "iso-8859-7", "mac-roman"),
@@ -127,7 +127,9 @@ class ReadingForm(forms.Form):
 class ImportForm(ReadingForm):
     name = forms.CharField(label="Name of the corpus", max_length=100)
     language = forms.RegexField(
-        r"^[A-Za-z]{2,8}(-\w{1,8})*$",
+        LANGUAGE_CODE,
+        required=False,
+        strip=True,
         max_length=20,
         help_text="A code such as en or de. Any language can be annotated and rated; only English can be compressed.",
         error_messages={"invalid": "Give a code such as en, de or pt-BR."},
@@ -152,7 +154,8 @@ class ImportForm(ReadingForm):
     skip_bad_rows = forms.BooleanField(label="Skip unreadable rows, and list them", required=False)
     allow_duplicate = forms.BooleanField(label="Import this file a second time", required=False)
 
-    def show_token_guess(self, pretokenized: bool | None) -> None:
+    def show_guesses(self, pretokenized: bool | None, language: str) -> None:
+        self.fields["language"].widget.attrs["placeholder"] = language and f"Guessed: {language}"
         if pretokenized is not None and not self["tokens"].value():
             guess = TOKENS["spaced" if pretokenized else "raw"]
             self.fields["tokens"].widget.choices = {"": f"Guessed: {guess}"} | TOKENS
@@ -164,7 +167,7 @@ class ImportForm(ReadingForm):
         values |= {column: NO_COLUMN for column, is_ignored in ignored.items() if is_ignored}
         return ImportSettings(
             name=values.get("name", ""),
-            language=values.get("language", "en"),
+            language=values.get("language", ""),
             pretokenized={"raw": False, "spaced": True}.get(values.get("tokens", "")),
             split=values.get("split", SPLIT_FROM_FILE),
             keep_non_deletions=values.get("non_deletions") != "skip",

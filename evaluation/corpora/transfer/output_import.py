@@ -14,13 +14,12 @@ from compressor.formats import Guesses, Outputs, ReadOptions, read_outputs
 from compressor.limits import MAX_SENTENCE_CHARS
 from evaluation.corpora.deletion import purge
 from evaluation.corpora.models import Corpus, ImportNote, Output, Run, Sentence, Upload
-from evaluation.projects import audit
 from evaluation.projects.jobs import Task, start_job
 from evaluation.projects.models import Job, User
 
 from .preparing import measure, reading_from_json
 from .storing import BATCH_ROWS, insert, start_afresh
-from .uploads import LIMITS, find_upload, open_upload, running_job
+from .uploads import LIMITS, find_upload, finish_upload, open_upload, running_job
 
 
 @dataclass(frozen=True)
@@ -92,8 +91,7 @@ def import_outputs(task: Task, run_id: int, upload_id: int, settings: dict[str, 
         run.settings["join"] = outputs.join
         with transaction.atomic():
             _publish(run)
-            audit.record(run.corpus.project, task.job.user, "imported", f"system {run.name} on {run.corpus.name}")
-            upload.delete()
+            finish_upload(task, upload, f"system {run.name} on {run.corpus.name}")
     if run.import_notes.exists():
         return reverse("corpora:run_notes", args=[run.corpus.project.slug, run.corpus_id, run.pk])
     return run.get_absolute_url()

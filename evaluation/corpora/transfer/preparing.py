@@ -21,6 +21,8 @@ from evaluation.corpora.models import ImportNote
 MAX_KEY = 200
 MAX_ANSWERS = 100
 SPLIT_FROM_FILE = "file"
+DEFAULT_LANGUAGE = "en"
+LANGUAGE_CODE = re.compile(r"^[A-Za-z]{2,3}([-_]\w{1,8}){0,2}\Z")
 
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("dev", "development", "val", "valid", "validation"), "dev"
@@ -32,7 +34,7 @@ _GLUED_MARK = re.compile(r"\w[,?!](?: |$)|\b[a-z]{4,}\.$")
 @dataclass(frozen=True)
 class ImportSettings:
     name: str = ""
-    language: str = "en"
+    language: str = ""  # Empty: as the file says, or else English.
     pretokenized: bool | None = None  # None: guess.
     split: str = SPLIT_FROM_FILE  # Or "" for none, or one split for every document.
     keep_non_deletions: bool = True
@@ -76,36 +78,43 @@ def settle(records: Iterable[Record], settings: ImportSettings) -> tuple[Iterato
     first = list(islice(records, 200))
     if settings.pretokenized is None:
         settings = replace(settings, pretokenized=looks_pretokenized(record.text for record in first if record.text))
-    return chain(first, records), settings
+    return chain(first, records), replace(settings, language=settings.language or _stated_language(first))
+
+
+def _stated_language(records: list[Record]) -> str:
+    """The code that every row gives as its `language`, as the rows of an export do."""
+    codes = {str(record.metadata.get("language", "")) for record in records if not record.error}
+    return code if len(codes) == 1 and LANGUAGE_CODE.match(code := codes.pop()) else DEFAULT_LANGUAGE
 
 
 def prepare(records: Iterable[Record], settings: ImportSettings) -> Iterator[Prepared]:
     split = partial(split_sentences, pretokenized=bool(settings.pretokenized), language=settings.language)
-    lines: dict[str, int] = {}
+    places: dict[str, tuple[str, int]] = {}
     for record in split_running(join_annotators(records), split):
         try:
-            _check(record, lines)
+            _check(record, places)
             yield _prepare(record, settings)
         except TerselyError as error:
             record.error = str(error)
             yield Prepared(record, notes=[_note(record, ImportNote.Kind.UNREADABLE, reason=record.error)])
 
 
-def _check(record: Record, lines: dict[str, int]) -> None:
+def _check(record: Record, places: dict[str, tuple[str, int]]) -> None:
     if record.error:
         raise TerselyError(record.error)
     if len(record.id) > MAX_KEY:
         raise TerselyError(f"The id has more than {MAX_KEY} characters.")
-    if record.id in lines:
+    if record.id in places:
+        file, line = places[record.id]
+        where = f"on line {line}" if file == record.file else f"on line {line} of {file}"
         raise TerselyError(
-            f"The id '{record.id}' was on line {lines[record.id]} too. Mend it, or have the sentences numbered "
-            "(--id-column -)."
+            f"The id '{record.id}' was {where} too. Mend it, or have the sentences numbered (--id-column -)."
         )
     if len(record.gold) > MAX_ANSWERS:
         raise TerselyError(f"The sentence has more than {MAX_ANSWERS} compressions.")
     for text in (record.text, *record.compressions):
         check_characters(text)
-    lines[record.id] = record.line
+    places[record.id] = record.file, record.line
 
 
 def _prepare(record: Record, settings: ImportSettings) -> Prepared:
@@ -116,6 +125,8 @@ def _prepare(record: Record, settings: ImportSettings) -> Prepared:
     if not record.tokens and not settings.pretokenized and record.gold:
         tokens = fit_tokens(tokens, record.compressions)
     _settle_split(record, settings)
+    if record.metadata.get("language") == settings.language != DEFAULT_LANGUAGE:
+        del record.metadata["language"]  # The corpus holds it, and an export puts it back.
     row = Prepared(record, tokens)
     for place, gold in enumerate(record.gold, 1):
         if gold.status == "cannot_be_shortened" and not gold.text:
@@ -162,10 +173,12 @@ def _settle_split(record: Record, settings: ImportSettings) -> None:
 
 @lru_cache(maxsize=64)
 def split_in_name(file_name: str) -> str:
-    """The split that a name such as written.dev.jsonl tells."""
-    words = re.split(r"[\W_]+", str(PurePosixPath(file_name or "x").with_suffix("")).casefold())
-    found = {_SPLITS[word] for word in words if word in _SPLITS}
-    return found.pop() if len(found) == 1 else ""
+    """The split that a name such as written.dev.jsonl tells; or else that of the nearest folder that tells one."""
+    path = PurePosixPath(file_name.casefold())
+    for part in (path.stem, *reversed(path.parent.parts)):
+        if found := {_SPLITS[word] for word in re.split(r"[\W_]+", part) if word in _SPLITS}:
+            return found.pop() if len(found) == 1 else ""
+    return ""
 
 
 def _note(record: Record, kind: str, **details: str) -> ImportNote:

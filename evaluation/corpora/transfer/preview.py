@@ -31,6 +31,7 @@ class Version:
 class CorpusPreview:
     guesses: Guesses = field(default_factory=Guesses)
     pretokenized: bool | None = None
+    language: str = ""
     error: str = ""
     is_whole: bool = False
     sentences: int = 0
@@ -64,7 +65,7 @@ def preview_corpus(upload: Upload, settings: ImportSettings) -> CorpusPreview:
             reader = read_upload(files, settings)
             preview.guesses = reader.guesses
             records, settings = settle(reader, settings)
-            preview.pretokenized = settings.pretokenized
+            preview.pretokenized, preview.language = settings.pretokenized, settings.language
             rows = list(islice(prepare(records, settings), CHECKED_ROWS + 1))
     except TerselyError as error:
         preview.error = str(error)

@@ -29,13 +29,25 @@ def draw_split(corpus: Corpus, *, dev: int, test: int, seed: int) -> None:
         members[name].append(pk)
     names = sorted(sizes, key=lambda name: hashlib.sha256(f"{seed}:{name}".encode()).digest())
     dealt = _deal([(name, sizes[name]) for name in names], {split: share for split, share in shares.items() if share})
-    with transaction.atomic():
-        for split, chosen in dealt.items():
-            keys = [pk for name in chosen for pk in members[name]]
-            for start in range(0, len(keys), _UPDATE_ROWS):
-                Document.objects.filter(pk__in=keys[start : start + _UPDATE_ROWS]).update(split=split)
-        corpus.split_settings = {"dev": dev, "test": test, "seed": seed}
-        corpus.save(update_fields=["split_settings"])
+    # The old split goes first: a draw that is cut off leaves documents with no split, and never two splits mixed.
+    _save_settings(corpus, None)
+    _assign(list(corpus.documents.exclude(split="").values_list("pk", flat=True)), "")
+    for split, chosen in dealt.items():
+        _assign(sorted(pk for name in chosen for pk in members[name]), split)
+    _save_settings(corpus, {"dev": dev, "test": test, "seed": seed})
+
+
+@transaction.atomic
+def _save_settings(corpus: Corpus, settings: dict[str, int] | None) -> None:
+    corpus.split_settings = settings
+    corpus.save(update_fields=["split_settings"])
+
+
+def _assign(keys: list[int], split: str) -> None:
+    """In short transactions, so that nobody's save waits behind a large corpus."""
+    for start in range(0, len(keys), _UPDATE_ROWS):
+        with transaction.atomic():
+            Document.objects.filter(pk__in=keys[start : start + _UPDATE_ROWS]).update(split=split)
 
 
 def _deal(documents: list[tuple[str, int]], shares: dict[Document.Split, int]) -> dict[Document.Split, list[str]]:

@@ -19,6 +19,8 @@ from compressor.formats import Limits, zip_chunks
 from compressor.formats.records import clean
 from compressor.formats.sources import megabytes
 from evaluation.corpora.models import Corpus, Upload
+from evaluation.projects import audit
+from evaluation.projects.jobs.steps import Cancelled, Task
 from evaluation.projects.models import Job, Project
 
 LIMITS = Limits()
@@ -81,6 +83,15 @@ def find_upload(upload_id: int) -> Upload:
     if upload := Upload.objects.filter(pk=upload_id).first():
         return upload
     raise TerselyError("The uploaded file was discarded.")
+
+
+def finish_upload(task: Task, upload: Upload, what: str) -> None:
+    """The last step of an import, inside the transaction that publishes it."""
+    # A task looks for a cancellation only now and then, so it can miss one that comes just before the end.
+    if Job.objects.filter(pk=task.job.pk, cancel_requested=True).exists():
+        raise Cancelled
+    audit.record(upload.project, task.job.user, "imported", what)
+    upload.delete()
 
 
 def running_job(upload: Upload) -> Job | None:

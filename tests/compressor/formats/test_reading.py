@@ -11,8 +11,18 @@ import pytest
 from openpyxl import Workbook
 
 from compressor.errors import TerselyError
-from compressor.formats import Limits, ReadOptions, read_lines, read_records, split_running, zip_chunks
+from compressor.formats import (
+    Limits,
+    ReadOptions,
+    read_lines,
+    read_outputs,
+    read_records,
+    read_table,
+    split_running,
+    zip_chunks,
+)
 from compressor.parsing import split_sentences
+from compressor.results import Refusal
 
 PAIRS = [
     ("The café, which opened in May, closed on Friday.", "The café closed."),
@@ -63,6 +73,16 @@ SAME = {
     "unknown names": f"Kurz\tSatz\n{SHORT_ONE}\t{ONE}\n{SHORT_TWO}\t{TWO}\n",
     "a list as pandas writes it": f"text\tcompressions\n{ONE}\t{[SHORT_ONE]}\n{TWO}\t{[SHORT_TWO]}\n",
     "Excel": workbook(Notes=[["Made in May"], ["by us"]], Data=[["My corpus"], [], ["Sentence", "Gold"], *PAIRS]),
+    "a source that is a newspaper": f"source\tbody\tgold\nBBC\t{ONE}\t{SHORT_ONE}\nThe Sun\t{TWO}\t{SHORT_TWO}\n",
+    "gold under its author's name": f"text\tgold_anna\tgold_rate\n{ONE}\t{SHORT_ONE}\t0.4\n{TWO}\t{SHORT_TWO}\t0.7\n",
+    "R's missing values": f"text\tgold 1\tgold 2\n{ONE}\tNA\t{SHORT_ONE}\n{TWO}\t{SHORT_TWO}\tNA\n",
+    "a row per gold": f"id\ttext\tgold\na\t{ONE}\t\na\t{ONE}\t{SHORT_ONE}\nb\t{TWO}\t{SHORT_TWO}\n",
+    "two sheets": workbook(one=[["Text", "Gold"], PAIRS[0]], two=[["Title"], ["text", "gold", "note"], PAIRS[1]]),
+    "JSON of parallel lists": json.dumps({"text": [ONE, TWO], "gold": [SHORT_ONE, SHORT_TWO]}),
+    "JSON by splits": json.dumps({"train": ROWS[:1], "dev": [], "test": ROWS[1:]}),
+    "JSON by documents": json.dumps({"documents": [{"id": "d", "sentences": ROWS}]}),
+    "tagged pairs under a title": "My corpus\n"
+    + "".join(f"<original>{text}</original>\n<compressed>{short}</compressed>\n" for text, short in PAIRS),
     "JSON Lines": "\n\n".join(map(json.dumps, ROWS)),
     "JSON Lines from an LLM": "```json\n" + "\n".join(map(json.dumps, ROWS)) + "\n```\n",
     "a JSON list": json.dumps(ROWS, indent=2),
@@ -144,11 +164,55 @@ def test_each_guess_can_be_corrected():
     assert (record.id, record.text, record.compressions) == ("ключ", "Дождь шёл.", ["Дождь."])
 
 
-def test_commas_in_a_lone_column_of_sentences_separate_nothing():
-    assert pairs(read("Well, it rained all day.\nWe left, wet to the skin.\n", "a.csv")) == [
-        ("Well, it rained all day.",),
-        ("We left, wet to the skin.",),
+@pytest.mark.parametrize(
+    "first",
+    ["Well, it rained all day.", "It cost 3,000 pounds.", '"We will win," he said.', "Is it over?", "Rain stops play"],
+)
+def test_a_lone_column_of_sentences_loses_no_word(first):
+    lines = [first, "We left, wet to the skin.", "Some 2,500 people came to see it.", "A typo,and then the rest."]
+    assert pairs(read("\n".join(lines), "a.csv")) == [(line,) for line in lines]
+
+
+def test_a_bare_comma_in_a_table_with_no_header_cuts_no_sentence_short():
+    records = read("1,It rained all day long.\n2,We all left early, wet to the skin.\n", "a.csv")
+    assert ["needs quotes" in record.error for record in records] == [False, True]
+
+
+def test_a_title_that_is_a_usual_column_name_is_not_the_header():
+    assert pairs(read(f"Sentences;;\n\nNr;Satz;Kurz\n1;{ONE};{SHORT_ONE}\n2;{TWO};{SHORT_TWO}\n", "a.csv")) == PAIRS
+
+
+def test_pairs_with_no_header_may_have_gaps():
+    assert pairs(read(f"{ONE}\t{SHORT_ONE}\nIt is short.\t\n{TWO}\t{SHORT_TWO}\n")) == [
+        PAIRS[0],
+        ("It is short.",),
+        PAIRS[1],
     ]
+
+
+def test_a_list_under_text_is_a_sentences_tokens_or_a_documents_sentences():
+    records = read(json.dumps({"id": "s", "text": ["It", "fell"]}) + "\n" + json.dumps({"id": "d", "text": [ONE, TWO]}))
+    assert [(record.document, record.text) for record in records] == [("", "It fell"), ("d", ONE), ("d", TWO)]
+
+
+def test_no_sheet_of_a_workbook_is_lost_unsaid():
+    data = workbook(train=[["text"], [ONE]], Notes=[["Made in May."]], test=[["text"], [TWO]])
+    reader = read_records(data, name="a.xlsx")
+    assert [record.place for record in reader] == ["a.xlsx/train, line 2", "a.xlsx/test, line 2"]
+    assert reader.guesses.left_out == ["sheet 'Notes'"]
+    assert pairs(read(data, sheet="test")) == [(TWO,)]
+    with pytest.raises(TerselyError, match=r"several sheets.*train, test"):
+        read_table(data, expected=["text"])
+
+
+def test_outputs_join_ids_that_repeat_only_row_for_row():
+    assert [row.text for row in read_outputs(b"id,output\n1,One.\n1,Two.\n", ["1", "1"]).rows] == ["One.", "Two."]
+    with pytest.raises(TerselyError, match="Several sentences have the id '1'"):
+        read_outputs(b"id,output\n1,One.\n", ["1", "1"])
+
+
+def test_a_sentence_that_compress_refused_has_no_output():
+    assert read_outputs(f"One.\n{Refusal('It is too long.')}\n".encode(), ["a", "b"]).missing == ["b"]
 
 
 def test_quotes_in_an_unquoted_tsv_belong_to_the_sentence():
@@ -181,6 +245,11 @@ def test_conllu_keeps_its_tokens():
             "Mr. Day left, sadly\nno stop here\n\n[noise] it ends",
             ["Mr. Day left, sadly", "no stop here", "[noise] it ends"],
         ),
+        (
+            "She went from Leeds to the\nLake District with\nMr Day.\n",
+            ["She went from Leeds to the Lake District with Mr Day."],
+        ),
+        ('["sic"] he wrote.\n', ['["sic"] he wrote.']),
         ("A headline\nIt rained. We stayed in.\n", ["A headline", "It rained.", "We stayed in."]),
         (
             "By our reporter\n\nThe river rose over the\nold bridge. It fell on the\nnext day.\n",

@@ -44,7 +44,7 @@ class Command(SiteCommand):
         corpus.add_argument(
             "--pretokenized", action=BooleanOptionalAction, help="whether spaces separate the tokens (guessed)"
         )
-        corpus.add_argument("--language", default="en", metavar="CODE", help="the text's language (%(default)s)")
+        corpus.add_argument("--language", default="", metavar="CODE", help="such as de; en unless the file says")
         corpus.add_argument(
             "--compressions",
             action="append",
@@ -91,6 +91,7 @@ class Command(SiteCommand):
         twin = earlier or earlier_import(upload.project, upload.fingerprint)
         if earlier:
             self.stdout.write(f"{upload.name} is already imported as {earlier.name}; nothing was changed.")
+            self.warn(f"It was read as: {earlier.read_as}. To read it another way, give another --name.")
             self.report(earlier, None, options["problems"])
             return
         settings = ImportSettings(

@@ -65,7 +65,7 @@ def preview(request: SignedInRequest, project: Project, upload_id: int) -> HttpR
 
 
 def _preview_corpus(request: SignedInRequest, upload: Upload) -> HttpResponseBase:
-    defaults = {"name": _stem(upload), "language": "en", "split": SPLIT_FROM_FILE, "non_deletions": "keep"}
+    defaults = {"name": _stem(upload), "split": SPLIT_FROM_FILE, "non_deletions": "keep"}
     form = ImportForm(request.POST or defaults)
     is_valid, settings, action = form.is_valid(), form.settings(), request.POST.get("action")
     if action == "list":
@@ -78,7 +78,7 @@ def _preview_corpus(request: SignedInRequest, upload: Upload) -> HttpResponseBas
             return redirect(start_import(upload, settings, request.user))
         except TerselyError as error:
             form.add_error(None, str(error))
-    form.show_token_guess(found.pretokenized)
+    form.show_guesses(found.pretokenized, found.language)
     earlier = earlier_import(upload.project, upload.fingerprint)
     return _render_preview(request, "preview", upload, form, found, earlier=earlier, checked_rows=CHECKED_ROWS)
 

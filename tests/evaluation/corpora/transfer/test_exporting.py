@@ -2,6 +2,7 @@ import json
 from collections import Counter
 
 import pytest
+from django.db import OperationalError, connection
 from django.urls import reverse
 
 from compressor.errors import TerselyError
@@ -58,6 +59,14 @@ def test_what_was_exported_imports_back_the_same(project, corpus, format):
     assert contents(copy) == contents(corpus)
 
 
+@pytest.mark.parametrize("format", GOLD_FORMATS)
+def test_an_export_keeps_its_language(project, format):
+    corpus = import_records(project, "original", [Record("Il pleut à Paris.", "a")], language="fr-CA")
+    copy = import_records(project, "copy", read_records(b"".join(corpus_chunks(corpus, format))))
+    copy.refresh_from_db()
+    assert (copy.language, contents(copy)) == ("fr-CA", contents(corpus))
+
+
 def test_only_finished_answers_are_compressions(corpus):
     rows = exported(corpus)
     assert [row["compressions"] for row in rows] == [
@@ -102,6 +111,18 @@ def test_a_drawn_split_depends_only_on_the_seed(project):
     first = splits(1)
     assert Counter(first) == {"train": 14, "dev": 2, "test": 4}
     assert splits(1) == first != splits(2)
+
+
+def test_a_draw_that_is_cut_off_never_mixes_two_splits(project):
+    def fail_at_train(execute, sql, parameters, *arguments):
+        if sql.startswith("UPDATE") and "train" in parameters:
+            raise OperationalError
+        return execute(sql, parameters, *arguments)
+
+    corpus = make_corpus(project, *[["One ."]] * 10, split="dev")
+    with connection.execute_wrapper(fail_at_train), pytest.raises(OperationalError):
+        draw_split(corpus, dev=0, test=20, seed=1)
+    assert Counter(corpus.documents.values_list("split", flat=True)) == {"test": 2, "": 8}
 
 
 def test_a_split_is_replaced_only_when_asked_and_needs_enough_documents(researcher_client, project):

@@ -13,7 +13,7 @@ from compressor.formats import Record, read_records, read_table
 from compressor.formats.records import clean
 from evaluation.corpora.models import Corpus, Gold, Output, Run, Sentence
 from evaluation.corpora.transfer.corpus_import import import_records, start_import
-from evaluation.corpora.transfer.preparing import ImportSettings
+from evaluation.corpora.transfer.preparing import ImportSettings, split_in_name
 from evaluation.corpora.transfer.uploads import store_upload
 from evaluation.projects.jobs import cancel_job, run_job
 from tests.factories import make_corpus, make_project
@@ -24,7 +24,7 @@ CSV = (
     "b;d1;The mayor praised the crews.;The mayor thanked the crews.;news\n"
     "c;;Trains run again.;;\n"
 )
-CHOICES = {"name": "news", "language": "en", "split": "file", "non_deletions": "keep", "action": "import"}
+CHOICES = {"name": "news", "split": "file", "non_deletions": "keep", "action": "import"}
 MANY = "".join(f"This is sentence {number}.\n" for number in range(2600))
 
 
@@ -119,6 +119,14 @@ def test_a_bad_row_at_the_end_leaves_nothing(project):
 def test_a_repeated_id_is_refused(project):
     with pytest.raises(TerselyError, match="line 3: The id '1' was on line 2 too"):
         run_job(start(project, "id,text\n1,One.\n1,Two.\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "split"),
+    [("test.xlsx/train", "train"), ("dev/1.txt", "dev"), ("train_and_test.csv", ""), ("news.test", ""), ("", "")],
+)
+def test_the_nearest_name_tells_the_split(name, split):
+    assert split_in_name(name) == split
 
 
 def test_neighbouring_rows_of_one_sentence_give_it_several_compressions(project):
