@@ -12,7 +12,7 @@ from evaluation.stats.figures import Look, Mark, Plot, scatter
 from evaluation.stats.ratings import Ratings
 from evaluation.stats.report import one_line
 from evaluation.stats.tables import MAX_SHOWN_POINTS, ranked
-from evaluation.stats.wording import SIMULATED
+from evaluation.stats.wording import SIMULATED, scoped
 
 MAX_LABELLED_SENTENCES = 60
 
@@ -42,7 +42,10 @@ def study_plots(description: Description, selected: Ratings) -> dict[str, Plot]:
     height = 1.8 + 0.16 * min(sentences, MAX_LABELLED_SENTENCES)
     plots["sentences"] = Plot("Sentences by systems", text, partial(_draw_sentences, description, selected), height)
     notice = SIMULATED if description["simulated"] else ""
-    return {name: plot._replace(signature=description["signature"], notice=notice) for name, plot in plots.items()}
+    return {
+        name: plot._replace(title=scoped(plot.title, description), signature=description["signature"], notice=notice)
+        for name, plot in plots.items()
+    }
 
 
 def sentence_means(selected: Ratings, systems: list[str]) -> tuple[list[str], np.ma.MaskedArray]:

@@ -47,6 +47,7 @@ class Ratings:
 
     Those with a meaning are `criterion`, `corpus`, `status`, `original` and `compression`, and the number `rate`.
     `scale` labels every possible score, where those are known. `skipped` counts the rows that had no score.
+    `doubts` are warnings about how a file was read.
     """
 
     scores: np.ndarray
@@ -55,6 +56,7 @@ class Ratings:
     scale: dict[float, str] = field(default_factory=dict)
     skipped: int = 0
     simulated: bool = False
+    doubts: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.scores)

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from compressor.errors import TerselyError
 from compressor.formats import ReadOptions, Source, column_key, read_table
 from evaluation.stats.curvature import nests
 from evaluation.stats.ratings import Factor, Ratings, rater_status
-from evaluation.stats.settings import MAX_SYSTEMS, RANDOM_TERMS, Settings
+from evaluation.stats.settings import MAX_SCALE_POINTS, MAX_SYSTEMS, RANDOM_TERMS, Settings
 
 # Each role's usual headings, likeliest first. Each may also end in "id" or "name".
 HEADINGS = {
@@ -28,12 +28,14 @@ HEADINGS = {
     "original": ("original",),
     "compression": ("compression", "output"),
     "simulated": ("simulated",),
+    "scale_points": ("scale_points",),
 }
 REQUIRED = ("rater", "sentence", "system", "score")
-MARKS = ("status", "excluded", "simulated")
+MARKS = ("status", "excluded", "simulated", "scale_points")
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "–", "—"}
 TRUE = {"true", "1", "yes"}
 UNFINISHED = {"active", "timed_out", "unfinished", "incomplete"}
+SUMMARY = re.compile(r"(grand |sub)?totals?|sum|mean|average|overall|all|[-–—]?", re.IGNORECASE)
 LARGEST_NUMBER = 1e9
 NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)(?:\s*%|\s*[-–:=(]\s*[^\W\d].*|\s+[^\W\d]\D*)?")
 
@@ -67,7 +69,9 @@ def read_ratings(
 
     settings = _rename_columns(settings, role_of)
     rows = ((line, {role: _plain(cells[heading]) for role, heading in headings.items()}) for line, cells in table)
-    return _collect(rows, layout, settings.covariates), settings
+    ratings = _collect(rows, layout, settings.covariates)
+    doubts = [*_rival_headings(table.columns, headings, layout.headings), *_stray_scores(ratings)]
+    return replace(ratings, doubts=doubts), settings
 
 
 def _plain(text: str) -> str:
@@ -100,6 +104,27 @@ def _find_headings(columns: list[str], given: Mapping[str, str]) -> dict[str, st
     return headings
 
 
+def _rival_headings(columns: list[str], headings: Mapping[str, str], given: Mapping[str, str]) -> Iterator[str]:
+    """Two columns for the rater or the sentence mostly say the same. Two for the system or the score do not."""
+    free = [column for column in columns if column not in headings.values()]
+    for role in "system", "score":
+        rival = next(filter(None, (_match(name, free) for name in HEADINGS[role])), None)
+        if rival and role not in given and column_key(headings[role]) != role:
+            yield f"The {role} is read from the column '{headings[role]}'. If it is in '{rival}', use --{role}."
+
+
+def _stray_scores(ratings: Ratings) -> Iterator[str]:
+    """A code such as -99 for no answer would pass for a score, and move a mean far."""
+    points = np.unique(ratings.scores)
+    if len(points) > 3 and not ratings.scale:
+        for stray, others in (points[0], points[1:]), (points[-1], points[:-1]):
+            if np.abs(others - stray).min() >= np.ptp(others):
+                yield (
+                    f"The score {stray:g} is far from the others, which run from {others[0]:g} to {others[-1]:g}. "
+                    f"If it stands for no score, add --missing={stray:g}."
+                )
+
+
 def _rename_columns(settings: Settings, role_of: Callable[[str], str]) -> Settings:
     covariates = tuple(dict.fromkeys(map(role_of, settings.covariates)))
     if taken := {*REQUIRED, *MARKS}.intersection(covariates):
@@ -119,27 +144,43 @@ def _collect(rows: Iterable[tuple[int, Mapping[str, str]]], layout: Layout, cova
     missing = (MISSING - {level.casefold() for level in layout.levels}) | {code.casefold() for code in layout.missing}
     points = {label.casefold(): point for point, label in scale.items()}
     columns: dict[str, list[str]] = {}
-    scores, lines, skipped, seen = [], [], 0, dict[str, str]()
+    scores: list[float] = []
+    lines, skipped, seen = [], 0, dict[str, str]()
     for line, cells in rows:
         if cells["score"].casefold() in missing:
             skipped += 1
             continue
-        scores.append(_score(cells["score"], points, line))
+        _check_labels(cells, line)
+        scores.append(_score(cells["score"], points, line, is_first=not scores))
         lines.append(line)
         for role, text in cells.items():
-            if not text and role in REQUIRED:
-                raise TerselyError(f"Line {line} has a score but no {role}.")
             columns.setdefault(role, []).append(seen.setdefault(text, text))
     if not scores:
         raise TerselyError("The table has no scores.")
     del columns["score"]
     simulated = not TRUE.isdisjoint(map(str.casefold, columns.pop("simulated", [])))
+    stated = _stated_scale(set(columns.pop("scale_points", [])), scores)
     numbers = _take_numbers(columns, lines, covariates)
     _settle_statuses(columns)
     factors = _factors(columns)
     if len(factors["system"]) > MAX_SYSTEMS:
         raise TerselyError(f"The system column has {len(factors['system'])} values, and the limit is {MAX_SYSTEMS}.")
-    return Ratings(np.array(scores), factors, numbers, scale, skipped, simulated)
+    return Ratings(np.array(scores), factors, numbers, scale or stated, skipped, simulated)
+
+
+def _check_labels(cells: Mapping[str, str], line: int) -> None:
+    labels = {role: cells[role] for role in REQUIRED if role != "score"}
+    if empty := [role for role, text in labels.items() if not text]:
+        raise TerselyError(f"Line {line} has a score but no {empty[0]}. If it holds totals or units, delete it.")
+    if all(map(SUMMARY.fullmatch, labels.values())):
+        raise TerselyError(f"Line {line} holds totals or units, not a rating. Delete it.")
+
+
+def _stated_scale(sizes: set[str], scores: list[float]) -> dict[float, str]:
+    """The scale of our own export, which has points that nobody may have chosen."""
+    size = _number(sizes.pop()) if len(sizes) == 1 else 0
+    scale = {float(point): str(point) for point in range(1, MAX_SCALE_POINTS + 1) if point <= size}
+    return scale if scale.keys() >= set(scores) else {}
 
 
 def _settle_statuses(columns: dict[str, list[str]]) -> None:
@@ -180,7 +221,7 @@ def _number(text: str) -> float:
     return value if abs(value) <= LARGEST_NUMBER else math.nan
 
 
-def _score(text: str, points: dict[str, float], line: int) -> float:
+def _score(text: str, points: dict[str, float], line: int, *, is_first: bool) -> float:
     if text.casefold() in points:
         return points[text.casefold()]
     number = _number(text)
@@ -193,6 +234,8 @@ def _score(text: str, points: dict[str, float], line: int) -> float:
         raise TerselyError(
             f"Line {line}: the score '{text[:40]}' is not a number. "
             "List a scale of words with --levels, or name a code for no score with --missing."
+            + " If the line holds units or descriptions, delete it."
+            * is_first
         )
     return number
 

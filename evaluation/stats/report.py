@@ -63,7 +63,7 @@ def _text_table(table: Table) -> str:
     rows = [[one_line(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]) for name, *figures in rows]
-    return "\n".join([table.title, lines[0], "-" * len(lines[0]), *lines[1:], _wrap(table.note)])
+    return "\n".join([one_line(table.title), lines[0], "-" * len(lines[0]), *lines[1:], _wrap(table.note)])
 
 
 def markdown(text: str) -> str:
@@ -79,7 +79,7 @@ def as_markdown(analysis: Analysis) -> str:
 def _markdown_table(table: Table) -> str:
     header, *rows = (f"| {' | '.join(map(markdown, row))} |" for row in (table.header, *table.rows))
     rule = "|:--" + "|--:" * (len(table.header) - 1) + "|"
-    return "\n".join([f"## {table.title}", "", header, rule, *rows, "", markdown(table.note)])
+    return "\n".join([f"## {markdown(table.title)}", "", header, rule, *rows, "", markdown(table.note)])
 
 
 def latex(text: str) -> str:

@@ -6,6 +6,7 @@ from compressor.version import __version__
 
 RANDOM_TERMS = ("rater", "sentence", "sentence:system", "rater:system")
 ALPHA = 0.05
+CONFOUNDING_RATE_GAP = 0.05
 FEWEST_LEVELS = 3
 MAX_SCALE_POINTS = 101
 MAX_SYSTEMS = 100

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from evaluation.stats.analysis import Analysis, Description
 from evaluation.stats.anova import Anova, FTest
 from evaluation.stats.headline import Headline
-from evaluation.stats.wording import count, degrees, p_value
+from evaluation.stats.wording import count, degrees, p_value, scoped
 
 ABSENT = "–"
 MAX_SHOWN_POINTS = 11
@@ -46,7 +46,7 @@ def systems_table(description: Description) -> Table:
         "." if all(system["interval"] for system in systems.values()) else ", and need three of each and varied scores."
     )
     note += " The last columns give the share of each score." if points else ""
-    return Table("Mean scores", header, rows, note)
+    return Table(scoped("Mean scores", description), header, rows, note)
 
 
 def contrasts_table(model: Headline) -> Table:
@@ -138,4 +138,5 @@ def inference_tables(analysis: Analysis) -> list[Table]:
     """Every table but that of the means, less any that these data leave empty."""
     model = analysis["ordinal"]
     tables = [contrasts_table(model), tests_table(analysis), model_table(model)] if model else [tests_table(analysis)]
-    return [table for table in (*tables, tukey_table(analysis), subsets_table(analysis)) if table.rows]
+    tables += [tukey_table(analysis), subsets_table(analysis)]
+    return [table._replace(title=scoped(table.title, analysis)) for table in tables if table.rows]

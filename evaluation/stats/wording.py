@@ -6,10 +6,9 @@ from compressor.version import __version__
 from evaluation.stats.analysis import Analysis, Description
 from evaluation.stats.anova import FTest
 from evaluation.stats.headline import Headline
-from evaluation.stats.settings import ALPHA, RATER_GROUPS
+from evaluation.stats.settings import ALPHA, CONFOUNDING_RATE_GAP, RATER_GROUPS
 
 SIMULATED = "Simulated ratings: no person gave these scores."
-CONFOUNDING_RATE_GAP = 0.05
 
 
 def count(number: int, noun: str) -> str:
@@ -41,7 +40,21 @@ def sample(description: Description) -> str:
     return "{} from {} on {}".format(*counts)
 
 
+def scoped(title: str, description: Description) -> str:
+    """A table or plot travels alone, so its title must say if it is about one of several criteria or corpora."""
+    return f"{title} ({scope})" if (scope := _scope(description)) else title
+
+
+def _scope(description: Description) -> str:
+    criterion, corpus = description["settings"]["criterion"], description["settings"]["corpus"]
+    return ", ".join(filter(None, [criterion != "overall" and criterion, corpus and f"corpus {corpus}"]))
+
+
 def finding(analysis: Analysis) -> str:
+    return f"Results for {scope}. {_verdict(analysis)}" if (scope := _scope(analysis)) else _verdict(analysis)
+
+
+def _verdict(analysis: Analysis) -> str:
     model = analysis["ordinal"]
     if model is None:
         return f"No verdict. {analysis['problem']}"
@@ -49,10 +62,22 @@ def finding(analysis: Analysis) -> str:
     opening = f"Allowing for {join(covariates)}, the" if covariates else "The"
     test = f"Ordinal mixed model: {f_result(model['omnibus'])}."
     if model["omnibus"]["p"] >= ALPHA:
+        if doubt := _doubt(analysis, model):
+            return f"No verdict. The model's test finds no reliable difference, but {doubt}. {test}"
         return (
             f"{opening} ratings show no reliable difference between the systems, which does not make them equal. {test}"
         )
     return f"{opening} systems differ: {_ranking(analysis, model)}. {test}"
+
+
+def _doubt(analysis: Analysis, model: Headline) -> str:
+    """A Wald test loses its power as a gap grows huge, so on few ratings it can miss the plainest difference."""
+    if model["separation"]:
+        return "it is weak where, as here, some systems' scores do not overlap. It needs more ratings"
+    min_f = analysis["anova"]["min_f"]
+    if min_f and min_f["p"] < ALPHA and not model["covariates"]:
+        return f"minF′ finds one ({f_result(min_f)}). More ratings would settle it"
+    return ""
 
 
 def _ranking(analysis: Analysis, model: Headline) -> str:
@@ -127,6 +152,8 @@ def methods(analysis: Analysis, procedure: str = "") -> str:
     if counts["raters_left_out"]:
         left_out = count(counts["raters_left_out"], "other")
         sentences.append(f"These are the {RATER_GROUPS[settings['raters']]}; we left out {left_out}.")
+    elif settings["raters"] != "finished":
+        sentences.append(f"This analysis takes {RATER_GROUPS[settings['raters']]}.")
     if model:
         sentences.append(_model_method(model, settings["covariates"]))
     sentences.append("Intervals on mean scores use standard errors clustered by both rater and sentence.")

@@ -69,18 +69,20 @@ def sentence(request: SignedInRequest, project: Project, study_id: int, item_id:
 def plot(request: SignedInRequest, project: Project, study_id: int, name: str, format: str) -> HttpResponse:
     from evaluation.stats.analysis import NoRatings, describe, select
     from evaluation.stats.plots import study_plots
+    from evaluation.stats.wording import scoped
 
     from .data import data_stamp, load_ratings
 
     study = find_study(project, study_id)
     ratings, settings = load_ratings(study, data_stamp(study)), SelectionForm(study, request.GET).settings()
     try:
-        plots = study_plots(describe(ratings, settings), select(ratings, settings))
+        description = describe(ratings, settings)
     except NoRatings:
         raise Http404 from None
+    plots = study_plots(description, select(ratings, settings))
     if name not in plots:
         raise Http404
-    return plot_response(request, plots[name], format, f"{study} {name}")
+    return plot_response(request, plots[name], format, scoped(f"{study} {name}", description))
 
 
 @requires(Role.RESEARCHER)

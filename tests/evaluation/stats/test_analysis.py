@@ -35,6 +35,17 @@ def test_equal_systems_get_no_winner():
     assert finding.startswith("The ratings show no reliable difference")
 
 
+@pytest.mark.parametrize(("lowest", "doubt"), [(5, "do not overlap"), (2, "minF′ finds one")])
+def test_a_huge_gap_on_few_ratings_is_not_called_no_difference(lowest, doubt):
+    study = small_study({"poor": 0, "superb": 0}, raters=4, sentences=8)
+    superb = study["system"].among("superb")
+    scores = np.where(superb, 5, np.minimum(study.scores, 3))
+    scores[superb.argmax()] = lowest
+    finding = wording.finding(analyse(replace(study, scores=scores), Settings()))
+    assert finding.startswith("No verdict.")
+    assert doubt in finding
+
+
 def test_a_p_value_is_not_rounded_across_the_line():
     assert [wording.p_value(p) for p in (0.0499, 0.0501, 0.0004)] == ["0.049", "0.050", "< 0.001"]
 
@@ -47,7 +58,7 @@ def test_any_scrap_of_a_study_gives_a_report_with_no_nan(seed):
     analysis = analyse(scrap, Settings(covariates=("rate",) * (seed % 4 == 0)))
     json.dumps(analysis, allow_nan=False)
     assert not re.search(r"\b(nan|inf|None)\b", report.as_text(analysis) + wording.methods(analysis))
-    assert (analysis["ordinal"] is None) == wording.finding(analysis).startswith("No verdict.")
+    assert analysis["ordinal"] or wording.finding(analysis).startswith("No verdict.")
 
 
 def test_criteria_are_never_pooled():
@@ -74,6 +85,12 @@ def test_it_repeats_the_analysis_by_corpus_and_with_every_rater():
     assert describe(study, Settings(raters="included"))["counts"]["raters"] == 11
     with pytest.raises(NoRatings, match="There are: speech, text"):
         describe(study, Settings(corpus="web"))
+
+
+def test_the_methods_say_when_excluded_raters_are_in_the_analysis():
+    study = small_study()
+    study = with_columns(study, status=np.where(study["rater"].codes == 0, "excluded", "complete"))
+    assert "also the unfinished and the excluded" in wording.methods(analyse(study, Settings(raters="all")))
 
 
 def test_a_name_that_may_be_a_slip_of_the_pen_is_pointed_out():

@@ -50,6 +50,22 @@ def test_a_name_spelt_two_ways_gets_a_warning(tmp_path, capsys):
     assert "“Ann” and “ann” count as different" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("rater,item,model,condition,score\nr,1,a,b,3", "column 'condition'. If it is in 'model'"),
+        ("rater,item,system,score,asked\nr,1,a,3,fluency\nr,1,a,1,meaning", "name that column with --criterion"),
+        ("rater,item,system,score\nr,1,a,1\nr,2,a,2\nr,3,a,5\nr,4,a,-99", "add --missing=-99"),
+    ],
+)
+def test_a_table_that_may_have_been_misread_gets_a_warning(tmp_path, capsys, text, warning):
+    table = tmp_path / "ratings.csv"
+    table.write_text(text)
+    analyse(table, "--format=json")
+    [line] = capsys.readouterr().err.splitlines()
+    assert warning in line
+
+
 def test_each_criterion_has_its_own_results_and_folder(tmp_path):
     table = tmp_path / "table.tsv"
     table.write_text("who\twhat\tby\tmark\tscale\nr\t1\ta\tgood\tgrammar\nr\t1\ta\tbad\tmeaning\n")

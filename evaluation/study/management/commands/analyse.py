@@ -64,7 +64,12 @@ class Command(base.Command):
         if settings.raters == "finished" and "complete" not in ratings.names("status"):
             raise TerselyError("Every rater is unfinished or excluded. To analyse them anyway, add --raters all.")
         analyses = analyse_criteria(ratings, settings)
-        for caution in wording.spelling_cautions(analyses[0]):
+        cautions = [*ratings.doubts, *wording.spelling_cautions(analyses[0])]
+        if analyses[0]["counts"]["repeated_scores"] and not ratings.names("criterion"):
+            cautions.append(
+                "Repeated scores are pooled. If they are on several scales, name that column with --criterion."
+            )
+        for caution in cautions:
             self.stderr.write(f"Warning: {report.one_line(caution)}")
         if options["bundle"]:
             from evaluation.stats.paper import paper_archive

@@ -129,6 +129,21 @@ def test_the_choices_select_the_scores(project, visit):
     assert "Select a valid choice" in visit(study, corpus="absent").text
 
 
+def test_the_finding_tables_and_plots_name_their_criterion_and_corpus(project, visit, run_jobs):
+    study = make_rated_study(project, corpora=("news", "speech"), protocol=Protocol(separate_scales=True), seed=1)
+    choice = {"criterion": "meaning", "corpus": "speech"}
+    visit(study, **choice)
+    run_jobs()
+    context = visit(study, **choice).context
+    assert context["finding"].startswith("Results for meaning, corpus speech. ")
+    for part in context["means"], *context["tables"], *context["plots"].values():
+        assert part.title.endswith("(meaning, corpus speech)")
+    assert (
+        "means-meaning-corpus-speech.svg"
+        in visit(study, "result_plot", "means", "svg", **choice)["Content-Disposition"]
+    )
+
+
 def test_a_sentence_shows_its_outputs_and_their_scores(study, visit):
     exclude(study, 1)
     response = visit(study, "result_sentence", study.items.first().pk)
