@@ -1,5 +1,6 @@
 """What stops a draft from opening, and what a reviewer would question."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,14 +9,15 @@ from compressor.parsing import is_english
 from compressor.punctuation import is_stop
 from evaluation.corpora.models import Run
 from evaluation.corpora.running.orders import Order
+from evaluation.stats.settings import CONFOUNDING_RATE_GAP
 
 from .. import preset
-from ..models import Condition, Item
+from ..models import Condition, Item, Stimulus
 from .stimuli import Materials
 
-RATE_GAP = 0.10
 STOP_GAP = 0.5
 LONG_MINUTES = 30
+STRAY_MARK = re.compile(r"^[,;:]|[,;:](?:[,;:!?)]|\.(?![.\d])|$)")
 
 
 class Finding(NamedTuple):
@@ -57,6 +59,9 @@ def find_warnings(materials: Materials) -> Iterator[Finding]:
         if seen := [cell.item for cell in materials.column(condition) if cell.seen_in_training and cell.item]:
             message = f"“{condition}” was trained on {_sentences(len(seen))} of the study, which flatters it"
             yield Finding("training", f"{message}: {name_some(seen)}.")
+        if untidy := [cell.item for cell in materials.column(condition) if _has_stray_mark(cell) and cell.item]:
+            message = f"“{condition}” leaves stray punctuation, such as “,.”, in {_sentences(len(untidy))}"
+            yield Finding("marks", f"{message}, by which raters could know it: {name_some(untidy)}.")
     filled = [condition for condition in materials.conditions if materials.column(condition)]
     if len(filled) > 1:
         yield from _rate_gap({condition: materials.mean_rate(condition) or 0 for condition in filled})
@@ -71,6 +76,10 @@ def find_warnings(materials: Materials) -> Iterator[Finding]:
     if materials.minutes > LONG_MINUTES:
         message = f"It takes about {materials.minutes} minutes, and many volunteers will give up. Use smaller blocks."
         yield Finding("square", message)
+
+
+def _has_stray_mark(cell: Stimulus) -> bool:
+    return bool(STRAY_MARK.search(cell.compression)) and not STRAY_MARK.search(cell.original)
 
 
 def _stale_lengths(materials: Materials) -> Iterator[Finding]:
@@ -97,7 +106,7 @@ def _unfitting_wording(materials: Materials) -> Iterator[Finding]:
 
 def _rate_gap(rates: dict[Condition, float]) -> Iterator[Finding]:
     shortest, longest = min(rates, key=rates.__getitem__), max(rates, key=rates.__getitem__)
-    if rates[longest] - rates[shortest] > RATE_GAP:
+    if rates[longest] - rates[shortest] > CONFOUNDING_RATE_GAP:
         yield Finding(
             "rates",
             f"“{longest}” keeps {rates[longest]:.0%} of the tokens and “{shortest}” keeps {rates[shortest]:.0%}. "

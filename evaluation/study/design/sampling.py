@@ -14,6 +14,10 @@ from .stimuli import answers_of
 PAPER_SENTENCES = 40
 
 
+def has_splits(corpus: Corpus) -> bool:
+    return corpus.documents.exclude(split="").exists()
+
+
 @dataclass(frozen=True)
 class Sample:
     """Which sentences may be drawn. A corpus that has no splits offers all of its documents."""
@@ -28,7 +32,7 @@ class Sample:
         sentences = corpus.sentences.in_use().filter(length__gte=self.min_tokens)
         if self.max_tokens:
             sentences = sentences.filter(length__lte=self.max_tokens)
-        if self.split and corpus.documents.exclude(split="").exists():
+        if self.split and has_splits(corpus):
             sentences = sentences.filter(document__split=self.split)
         for condition in conditions if self.covered_only else ():
             if (answers := answers_of(condition.kind, condition.source)) is not None:

@@ -51,6 +51,7 @@ RATINGS: Columns = {
     "source": ("text", "The run, system, file or gold source that gave the compression."),
     **_TEXTS,
     "rate": ("number", "Tokens of the compression over tokens of the sentence, punctuation included."),
+    "scale_points": ("integer", "The scale runs from 1 to this."),
     **_TIMES,
     **_MARKS,
 }

@@ -9,7 +9,6 @@ from typing import Any
 
 from ..models import Rater, Rating, Stimulus, Study
 from ..monitoring.flags import flags_of, raters_with_flags
-from . import codebook
 
 Row = dict[str, Any]
 
@@ -18,10 +17,6 @@ _RATING_FIELDS = {name: name for name in ("criterion", "score", "position", "com
     "rated_at": "created",
     **{name: name for name in ("reading_ms", "rating_ms", "browser_reading_ms", "browser_rating_ms")},
 }
-
-
-def rating_columns(*, participants: bool = False) -> list[str]:
-    return list(codebook.RATINGS | (codebook.PARTICIPANT if participants else {}))
 
 
 def rating_rows(study: Study, *, participants: bool = False) -> Iterator[Row]:
@@ -39,6 +34,7 @@ def rating_rows(study: Study, *, participants: bool = False) -> Iterator[Row]:
             "original": cell.original,
             "compression": cell.compression,
             "rate": round(cell.rate or 0, 6),
+            "scale_points": len(study.protocol.labels),
         }
         for cell in study.stimuli.select_related("item", "condition")
         if cell.item and cell.condition

@@ -14,7 +14,7 @@ def study_table(study: Study, name: str, *, participants: bool = False) -> tuple
     extra = list(codebook.PARTICIPANT) if participants else []
     match name:
         case "ratings":
-            return rows.rating_columns(participants=participants), rows.rating_rows(study, participants=participants)
+            return [*codebook.RATINGS, *extra], rows.rating_rows(study, participants=participants)
         case "raters":
             return [*codebook.rater_columns(study), *extra], rows.rater_rows(study, participants=participants)
         case "checks":

@@ -46,6 +46,7 @@ def index(request: SignedInRequest, study: Study) -> HttpResponseBase:
         "tables": _data_tables(study),
         "formats": TABLE_FORMATS,
         "has_ids": study.raters.exclude(participant="").exists(),
+        "withdrawn_ids": study.raters.filter(participant="", participant_digest__gt="").count(),
     }
     return render(request, "study/export.html", context)
 

@@ -15,6 +15,7 @@ from evaluation.stats.ratings import Ratings
 from evaluation.stats.settings import Settings
 
 from ..models import Item, Rating, Study
+from ..monitoring.flags import any_flag
 from .data import data_stamp, load_ratings
 from .fits import analyses_of, ensure_fit
 from .procedure import procedure
@@ -42,10 +43,17 @@ def results_context(request: SignedInRequest, study: Study, settings: Settings) 
         "signature": description["signature"],
         "means": tables.systems_table(description),
         "cautions": [*(f"{name} has no scores yet." for name in unscored), *wording.cautions(description)],
+        "flagged": _count_flagged(study, selected),
         "plots": study_plots(description, selected),
         **_sentences(request, study, description, selected),
         **_verdict(request, study, settings, stamp, selected),
     }
+
+
+def _count_flagged(study: Study, selected: Ratings) -> int:
+    """A flag excludes nobody, so the researcher must hear that such raters are in the figures."""
+    flagged = study.raters.filter(any_flag(study), excluded=False).only("study", "number")
+    return len(set(map(str, flagged)).intersection(selected.names("rater")))
 
 
 def _verdict(

@@ -5,6 +5,7 @@ from typing import Any
 
 from evaluation.stats.wording import count, join
 
+from .. import preset
 from ..models import Rater, Study
 
 
@@ -26,7 +27,9 @@ def _choice(sampling: dict[str, Any]) -> str:
         return "chosen by us"
     shortest, longest = sampling["min_tokens"], sampling["max_tokens"]
     lengths = f"{shortest} to {longest}" if longest else f"at least {shortest}"
-    return f"drawn at random (seed {sampling['seed']}) from those of {lengths} tokens"
+    drawn = f"drawn at random (seed {sampling['seed']}) from those of {lengths} tokens"
+    corpora = sampling.get("split_corpora")
+    return f"{drawn}, in the {sampling['split']} split of {join(corpora)}" if corpora else drawn
 
 
 def _lists(study: Study) -> str:
@@ -57,6 +60,8 @@ def _safeguards(study: Study) -> list[str]:
         for question in protocol.questions
         if question["accepted"]
     ]
+    if protocol.instructions == preset.INSTRUCTIONS:
+        sentences.append("Raters were told that every compression was automatic.")
     extras = {"practice trial": protocol.practice, "attention check": protocol.checks}
     if present := [count(len(trials), name) for name, trials in extras.items() if trials]:
         sentences.append(f"Each list also held {join(present)}, which we did not analyse.")
@@ -64,9 +69,14 @@ def _safeguards(study: Study) -> list[str]:
 
 
 def _participants(study: Study) -> str:
-    started = study.raters.filter(done__gt=0)
-    finished = started.filter(status=Rater.Status.COMPLETE).count()
+    started = study.raters.filter(rated__gt=0)
+    finished = started.filter(status=Rater.Status.COMPLETE)
     reasons = Counter(started.filter(excluded=True).order_by("number").values_list("exclusion_reason", flat=True))
     detail = "; ".join(f"{reason}: {number}" for reason, number in reasons.items())
     excluded = f"we excluded {reasons.total()} ({detail})" if reasons else "we excluded none"
-    return f"Of {count(started.count(), 'rater')} who gave scores, {finished} finished; {excluded}."
+    sentences = [f"Of {count(started.count(), 'rater')} who gave scores, {finished.count():,} finished; {excluded}."]
+    if kept := finished.filter(excluded=False, checks_failed__gt=study.protocol.failures_allowed).count():
+        sentences.append(f"We kept {count(kept, 'rater')} who failed the attention checks.")
+    if withdrawn := study.raters.filter(status=Rater.Status.WITHDRAWN).count():
+        sentences.append(f"Another {withdrawn:,} withdrew, which erased their data.")
+    return " ".join(sentences)

@@ -60,6 +60,6 @@ def show_exit(request: HttpRequest, study: Study, way: str, status: int = 200, *
     platform = study.exits.get(way)
     if way == "failed_checks" and not platform:
         platform = study.exits.get("complete")  # They did the work, and must be able to show it.
-    is_forwarded = study.forward_at_once and "preview" not in context and not context.get("asks_comment")
+    is_forwarded = study.forward_at_once and not any(map(context.get, ("preview", "asks_comment", "asks_id")))
     details = {"exit": (EXITS | WAITS)[way], "platform": platform, "is_forwarded": is_forwarded}
     return show(request, study, "exit", status, may_retry=way in (*WAITS, "full", "paused"), **details, **context)

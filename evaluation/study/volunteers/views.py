@@ -44,7 +44,9 @@ def take(request: HttpRequest, token: str) -> HttpResponse:
             return _join(request, study, secret, participant)
         enrolment.check_room(study)
     except enrolment.NoPlaceError as error:
-        return show_exit(request, study, error.reason, 429 if error.reason == "busy" else 200)
+        # Somebody who typed their id, and now comes in another browser, may hold one of the places.
+        asks_id = error.reason != "draft" and must_ask_for_id(request, study)
+        return show_exit(request, study, error.reason, 429 if error.reason == "busy" else 200, asks_id=asks_id)
     form = JoinForm(study.protocol, asks_id=must_ask_for_id(request, study))
     return _welcome(request, study, secret or enrolment.new_secret(), form)
 

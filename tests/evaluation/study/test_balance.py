@@ -78,6 +78,17 @@ def test_drop_outs_among_a_trickle_of_arrivals_leave_the_lists_even(project, see
     assert count_places(study).finished == dict.fromkeys((1, 2, 3, 4), 5)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_with_no_cap_replacements_fill_the_lists_of_those_who_timed_out(project, seed):
+    study, generator, finished = make_study(project, 1), random.Random(seed), 0
+    while finished < 22:
+        wave = [enrol(study) for _ in range(22 - finished)]
+        for rater in wave:
+            time_out(rater) if generator.random() < 0.3 else make_rater(study, secret=rater.secret)
+        finished = count_places(study).finished.total()
+    assert sorted(count_places(study).finished.values()) == [5, 5, 6, 6]
+
+
 @pytest.mark.django_db(transaction=True)
 class TestRaces:
     def test_a_burst_never_overfills_the_study(self, project):

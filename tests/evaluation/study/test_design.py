@@ -16,6 +16,7 @@ from evaluation.study.design.sampling import Sample
 from evaluation.study.design.stimuli import gather
 from evaluation.study.models import Rater, Rating, Stimulus, Study
 from evaluation.study.protocol import Protocol
+from evaluation.study.results.procedure import procedure
 from tests.evaluation.study.studies import (
     CHECK,
     CONDITIONS,
@@ -69,6 +70,16 @@ def test_the_untouched_form_makes_the_papers_design(project, researcher_client):
     page = researcher_client.post(url(study, "status/"), {"change": "open"}, follow=True).text
     assert f'value="http://testserver{study.volunteer_path}"' in page
     assert researcher_client.get(url(study, "qr.svg"))["Content-Type"] == "image/svg+xml"
+
+
+def test_the_methods_name_the_split_only_of_corpora_that_have_one(project, researcher_client):
+    corpora = [make_rated_corpus(project, 3, "Written", split="test"), make_rated_corpus(project, 3, "Spoken")]
+    create(researcher_client, corpora)
+    study = Study.objects.get()
+    # Adding nothing by hand leaves it a random sample.
+    researcher_client.post(url(study, "sentences/pick/"), {"sentence": study.items.first().sentence_id})
+    open_study(study)
+    assert "at least 6 tokens, in the test split of Written." in procedure(study)
 
 
 def test_a_sample_follows_its_seed_split_and_lengths(project):
@@ -146,6 +157,16 @@ def test_it_warns_of_training_rates_and_full_stops(project):
     Output.objects.filter(run__name="yak", sentence__key="d0.3").update(seen_in_training=True)
     Output.objects.filter(run__name="zebra").update(kept=[0, 3, 4, 8], length=4)
     assert topics(find_warnings(gather(study))) == ["training", "rates", "stops"]
+
+
+def test_it_warns_of_a_comma_left_before_the_full_stop(project):
+    corpus = make_corpus(project, ["The ferry sailed , at last ."])
+    make_run(corpus, without(4, 5), "untidy")
+    make_gold(corpus, without(3, 4))
+    conditions = [ConditionSpec("untidy", "run", "untidy"), ConditionSpec("gold", "gold", "gold")]
+    study = create_study(project, "Commas", corpus.sentences.all(), conditions)
+    [message] = [finding.message for finding in find_warnings(gather(study)) if finding.topic == "marks"]
+    assert message.startswith("“untidy” leaves stray punctuation")
 
 
 def test_our_systems_run_on_the_sample_and_then_at_golds_lengths(project, researcher_client, run_jobs):

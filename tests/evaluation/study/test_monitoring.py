@@ -7,8 +7,14 @@ import pytest
 from django.utils import timezone
 
 from evaluation.projects.models import Event
+from evaluation.stats.analysis import describe
+from evaluation.stats.reading import Layout, read_ratings
+from evaluation.stats.settings import Settings
 from evaluation.study.exports.rows import rater_rows, rating_rows
+from evaluation.study.exports.tables import export_chunks
 from evaluation.study.models import Rater, Rating, Stimulus, Study
+from evaluation.study.results.data import data_stamp, load_ratings
+from evaluation.study.results.procedure import procedure
 from evaluation.study.volunteers.enrolment import enrol, withdraw
 from evaluation.study.volunteers.trials import reveal, score
 from tests.evaluation.study.studies import CHECK, PRACTICE, make_rater, make_study, url
@@ -108,6 +114,30 @@ def test_the_payment_list_has_an_outcome_for_each_id(study, researcher_client):
         ["lazy-id", "failed_checks", 1],
         ["other-id", "screened_out", 0],
     ]
+    assert "It lacks 1 who withdrew" in researcher_client.get(url(study, "export/")).text
+
+
+def test_the_results_and_methods_own_up_to_raters_who_failed_the_checks(study, researcher_client):
+    assert "1 flagged rater<" in researcher_client.get(url(study, "results/")).text
+    assert procedure(study).endswith(
+        "Of 3 raters who gave scores, 2 finished; we excluded none. We kept 1 rater who failed the attention checks. "
+        "Another 1 withdrew, which erased their data."
+    )
+    Rater.objects.filter(number=2).update(excluded=True, exclusion_reason="Failed the check")
+    assert "flagged rater" not in researcher_client.get(url(study, "results/")).text
+    assert "We kept" not in procedure(study)
+
+
+@pytest.mark.parametrize("format", READERS)
+def test_analysing_the_export_keeps_the_points_of_the_scale_that_nobody_chose(project, format):
+    study = make_study(project, 4)
+    for _ in range(4):
+        make_rater(study, lambda position: 3 + position % 2)
+    exported = describe(*read_ratings(b"".join(export_chunks(study, "ratings", format)), Settings(), Layout()))
+    assert exported["scale"] == [1, 2, 3, 4, 5]
+    for name, system in describe(load_ratings(study, data_stamp(study)), Settings())["systems"].items():
+        assert exported["systems"][name]["distribution"] == system["distribution"]
+        assert exported["systems"][name]["interval"] == pytest.approx(system["interval"])
 
 
 def test_the_other_tables_hold_answers_and_checks_and_the_codebook_explains_every_column(study, researcher_client):

@@ -236,6 +236,19 @@ def test_it_asks_for_an_id_that_is_required_or_was_left_as_a_placeholder(project
     assert visitor.rater.participant == "abc"
 
 
+def test_somebody_who_typed_their_id_resumes_in_another_browser_when_the_study_is_full(project):
+    study = make_study(project, 4, exits=CODES, id_required=True, target_raters=1, forward_at_once=True)
+    first = Visitor(study)
+    first.join(participant="abc")
+    first.post("begin")
+    first.rate(4)
+    page = Visitor(study).page
+    assert 'name="participant"' in page
+    assert 'http-equiv="refresh"' not in page
+    assert "Sentence 2 of 4" in Visitor(study, "?participant=abc").page
+    assert "url=https://platform.example/full" in Visitor(study, "?participant=stranger").page
+
+
 def test_a_full_paused_or_closed_study_has_a_kind_page_and_a_code(project):
     study = make_study(project, 4, exits=CODES, target_raters=1)
     early, late = Visitor(study), Visitor(study)

@@ -14,7 +14,7 @@ from ...models.design import new_seed
 from ..drafts import MAX_SENTENCES, ConditionSpec
 from ..options import Option, find_options, free_name, name_conditions, suggest
 from ..outputs import FILE_LIMITS
-from ..sampling import PAPER_SENTENCES, Sample
+from ..sampling import PAPER_SENTENCES, Sample, has_splits
 
 MAX_SEED = 2**31 - 1
 
@@ -73,7 +73,10 @@ class SampleForm(forms.Form):
                     notes.append(f"Only {len(drawn)} of the sentences in {corpus} fit the sample, not {wanted}.")
                 sentences += drawn
                 counts[corpus.name] = len(drawn)
-        return sentences, sample.as_json(counts), notes
+        split = [
+            corpus.name for corpus in self.corpora if sample.split and corpus.name in counts and has_splits(corpus)
+        ]
+        return sentences, sample.as_json(counts) | {"split_corpora": split}, notes
 
 
 class OptionsField(forms.MultipleChoiceField):

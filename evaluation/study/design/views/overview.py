@@ -60,6 +60,8 @@ def _show_design(request: SignedInRequest, study: Study) -> HttpResponseBase:
         "page": page,
         "blocks": [_drawn_block(materials, block) for block in page],
         "paper_raters": PAPER_RATERS_A_LIST * materials.list_count,
+        # The planner's raters rate every sentence, so one of them stands for a rater of each block.
+        "planner_raters": PAPER_RATERS_A_LIST * len(materials.conditions),
         "problems": list(find_problems(materials)) if study.is_draft else [],
         "warnings": list(find_warnings(materials)),
         "form": form,

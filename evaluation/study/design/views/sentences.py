@@ -69,8 +69,10 @@ def pick(request: SignedInRequest, study: Study) -> HttpResponseBase:
     usable = Sentence.objects.in_use().filter(corpus__in=corpora)
     if request.method == "POST":
         added = usable.filter(pk__in=read_ids(request.POST.getlist("sentence")))
-        set_sentences(study, [*_sentences_of(study.items.select_related("sentence")), *added])
-        start_systems(study, request.user)
+        # With nothing new, the study stays on record as a seeded sample.
+        if not study.is_draft or added.exclude(study_items__study=study).exists():
+            set_sentences(study, [*_sentences_of(study.items.select_related("sentence")), *added])
+            start_systems(study, request.user)
         messages.success(request, f"Sentences in the study: {study.items.count():,}.")
         return redirect(request.get_full_path())
     if not study.is_draft:
