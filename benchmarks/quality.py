@@ -12,7 +12,7 @@ from benchmarks.corpora import CORPORA, read_split
 from benchmarks.faults import drops_negation, leaves_mark_open
 from compressor import Budget, Compressor
 from compressor.formats import read_outputs
-from compressor.metrics import COPY, FIRST_WORDS, Item, Report, evaluate
+from compressor.metrics import COPY, FIRST_WORDS, Item, Report, Rewrite, evaluate
 from compressor.metrics.files import GoldCorpus, output_compression
 from compressor.metrics.measures import Compression
 from compressor.parsing import ParsedSentence, find_parser, parse
@@ -37,8 +37,12 @@ def compress(items: Sequence[Item], sentences: Sequence[ParsedSentence], compres
 
 
 def peer_outputs(data: Path, gold: GoldCorpus) -> Outputs:
+    """A peer's empty line scores zero."""
     files = {name: read_outputs(data / "peer-outputs" / f"google.test.{name}.txt", gold.ids) for name in PEERS}
-    return {name: list(map(output_compression, gold.items, file.rows)) for name, file in files.items()}
+    return {
+        name: [output_compression(item, row) if row else () for item, row in zip(gold.items, file.rows, strict=True)]
+        for name, file in files.items()
+    }
 
 
 def cell(report: Report, system: str) -> str:
@@ -48,7 +52,9 @@ def cell(report: Report, system: str) -> str:
 
 def count_faults(sentences: Sequence[ParsedSentence], outputs: Sequence[Compression]) -> str:
     pairs = [
-        (sentence, set(kept)) for sentence, kept in zip(sentences, outputs, strict=True) if type(kept) in (list, tuple)
+        (sentence, set(kept))
+        for sentence, kept in zip(sentences, outputs, strict=True)
+        if not isinstance(kept, Rewrite)
     ]
     return " / ".join(str(sum(check(*pair) for pair in pairs)) for check in (drops_negation, leaves_mark_open))
 
@@ -64,7 +70,8 @@ def print_corpus(data: Path, corpus: str, split: str) -> None:
     items, sentences = gold.items, list(parse(item.tokens for item in gold.items))
     compressors = {name: Compressor(name) for name in ("tree", "sig")}
     for name in HEADLINE if corpus == "google" else GENTLE:
-        compressors |= {name: Compressor(name), f"{name}, not careful": Compressor(name, careful=False)}
+        usual = compressors[name] = Compressor(name)
+        compressors[f"{name} --{'no-' * usual.careful}careful"] = Compressor(name, careful=not usual.careful)
     matched: Outputs = {}
     own = peer_outputs(data, gold) if (corpus, split) == ("google", "test") else {}
     for name, compressor in compressors.items():

@@ -1,15 +1,15 @@
 """Makes the shipped models from the training splits: `neural` first, since it is the teacher of `learned`."""
 
-import argparse
 import random
 from pathlib import Path
 
 from tqdm import tqdm
 
+from benchmarks.common import argument_parser, use_one_core
 from benchmarks.corpora import CORPORA, read_split
 from compressor.formats import read_lines
 from compressor.learned.distilling import distil, teach, teach_with_gold
-from compressor.learned.model import GENTLE, HEADLINE, Model
+from compressor.learned.model import GENTLE, HEADLINE, Model, Style
 from compressor.learned.training import Example, parse_examples
 from compressor.neural.training import train_neural
 from compressor.parsing import parse, split_sentences
@@ -18,7 +18,14 @@ from compressor.stored import SHIPPED, save_model
 from compressor.tokens import Token
 from compressor.training import progress_bar
 
-UNLABELLED = {"wikinews": 8_000, "oanc-slate": 24_000}
+UNLABELLED = {"wikinews": 8_000, "oanc-slate": 14_000}
+# Chosen on dev: the gentle style keeps about as much as the gold does, and the headline style has its best F1.
+# `neural` obeys fewer rules than `learned`, so it leans more on its pairs.
+SHORT = Style(threshold=0.35, pair_weight=0.6)
+STYLES = {
+    "learned": {GENTLE: Style(threshold=0.7, pair_weight=0.1, levelling=1.0), HEADLINE: SHORT},
+    "neural": {GENTLE: Style(threshold=0.85, pair_weight=0.25, levelling=1.0), HEADLINE: SHORT},
+}
 
 
 def training_examples(data: Path) -> list[Example]:
@@ -39,7 +46,7 @@ def unlabelled_sentences(data: Path) -> list[list[Token]]:
             for tokens in split_sentences(document)
             if 6 <= len(tokens) <= 55 and any(is_stop(token.text) for token in tokens[-2:])
         ]
-        sample += random.Random(0).sample(sentences, min(count, len(sentences)))
+        sample += random.Random(0).sample(sentences, len(sentences))[:count]
     return sample
 
 
@@ -58,12 +65,13 @@ def make_neural(examples: list[Example]) -> Model:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argument_parser(__doc__)
     parser.add_argument("kind", choices=["neural", "learned"])
-    parser.add_argument("--data", type=Path, required=True)
     options = parser.parse_args()
+    use_one_core()
     examples = training_examples(options.data)
     model = make_neural(examples) if options.kind == "neural" else make_learned(examples, options.data)
+    model.styles = STYLES[options.kind]
     save_model(model.stored(), SHIPPED[options.kind])
     print(f"Wrote {SHIPPED[options.kind]}, from the gold of {len(examples):,} sentences.")
 

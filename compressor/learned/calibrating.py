@@ -22,7 +22,7 @@ def match_gold_rate(model: Model, name: str, examples: Sequence[Example]) -> Sty
 
     A threshold costs the same for each word, so one all-lengths answer gives the output for every threshold.
     """
-    style, solver = model.styles[name]._replace(threshold=0), get_solver("fast", TIME_LIMIT)
+    style, solver = model.styles[name]._replace(threshold=0, levelling=0), get_solver("fast", TIME_LIMIT)
     gaps = np.zeros(len(THRESHOLDS))
     for sentence, golds, _ in examples:
         scores = scores_of(model.predict(sentence, [name])[0], style)

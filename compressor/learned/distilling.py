@@ -11,7 +11,7 @@ from compressor.learned.training import Example, Progress, new_model, run
 from compressor.parsing import ParsedSentence
 
 WIDTH, DEPTH = 96, 4
-SCHEDULE = Schedule(epochs=6, learning_rate=3e-3, batch_size=32, dropout=0.05, feature_dropout=0.1)
+SCHEDULE = Schedule(epochs=5, learning_rate=3e-3, batch_size=32, dropout=0.05, feature_dropout=0.1)
 GOLD_SHARE = 0.3
 MIN_SENTENCES_WITH_FEATURE = 6
 

@@ -24,10 +24,15 @@ WEIGHTS = "weights."
 
 
 class Style(NamedTuple):
-    """How probabilities become scores: each word's, less `threshold`, plus each pair's log times `pair_weight`."""
+    """How probabilities become scores: each word's, less `threshold`, plus each pair's log times `pair_weight`.
+
+    `levelling`, from 0 to 1, moves the threshold towards each sentence's own mean probability, so that a sentence
+    whose words all look useful still loses its weakest.
+    """
 
     threshold: float = 0.5
     pair_weight: float = 0.2
+    levelling: float = 0.0
 
 
 class Prediction(NamedTuple):

@@ -13,6 +13,8 @@ from compressor.scores import Scores
 
 # No pair may cost so much that it outweighs a whole sentence of words, or spoils the ILP's arithmetic.
 LEAST_LOG = -20.0
+# A short sentence often has nothing to spare, so it is levelled as if it had this many more words at the threshold.
+LEVELLING_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,12 @@ class Scorer:
 
 
 def scores_of(prediction: Prediction, style: Style) -> Scores:
-    """At one length, the words' probabilities sum to the expected F1; the pairs favour words that read on."""
+    """At one length, the likeliest words give the best expected F1; the pairs favour words that read on."""
     # The solvers have the boundary last, and the network has it first.
     pairs = np.roll(np.maximum(prediction.next_word, LEAST_LOG, dtype=np.float64), -1, axis=(0, 1))
-    return Scores(prediction.keep[1:].astype(np.float64) - style.threshold, style.pair_weight * pairs)
+    words = prediction.keep[1:].astype(np.float64) - style.threshold
+    level = style.levelling * words.sum() / (len(words) + LEVELLING_WORDS)
+    return Scores(words - level, style.pair_weight * pairs)
 
 
 def load_scorer(path: str | Path, style: str | None = None) -> Scorer:

@@ -28,6 +28,14 @@ STORIES = read_gold(Path(__file__).parents[3] / "docs" / "examples" / "three-sto
 needs_extra = pytest.mark.skipif(bool(missing_packages()), reason="needs the neural extra")
 PAIRS = [("learned", "headline"), pytest.param("neural", "neural-headline", marks=needs_extra)]
 SYSTEMS = ["learned", "headline", *(pytest.param(name, marks=needs_extra) for name in ("neural", "neural-headline"))]
+LEADS = [
+    "A man has been arrested after a fire destroyed a furniture warehouse and forced dozens of families to leave "
+    "their homes on Sunday night.",
+    "The city council has approved a new budget that raises parking charges, closes two libraries and gives more "
+    "money to schools in the poorest districts.",
+    "Rovers have signed a goalkeeper from Norway, hoping to end a run of six defeats that has left them at the "
+    "bottom of the league.",
+]
 TRICKY = [
     'The minister did not say that the "troubled bank" (founded in 1901) would never reopen.',
     "No passengers were hurt, and the crew, who hadn't slept, left without their bags.",
@@ -47,11 +55,9 @@ def test_it_beats_the_first_words_at_the_golds_length(system):
 
 @pytest.mark.parametrize(("gentle", "headline"), PAIRS)
 def test_each_style_chooses_its_own_length(gentle, headline):
-    longer, shorter = (
-        fmean(Compressor(name).compress(item.tokens).rate for item in STORIES) for name in (gentle, headline)
-    )
+    longer, shorter = (fmean(Compressor(name).compress(lead).rate for lead in LEADS) for name in (gentle, headline))
 
-    assert 0.3 < shorter < longer - 0.05 < 0.85
+    assert 0.2 < shorter < longer - 0.05 < 0.8
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -156,7 +162,8 @@ def test_the_shipped_models_know_their_training_sentences(system, shared_data):
     training, dev = (read_split(shared_data, "written", split).items for split in ("train", "dev"))
 
     assert all(was_trained_on(system, source_text(item.tokens)) for item in training)
-    assert not any(was_trained_on(system, source_text(item.tokens)) for item in dev)
+    # A few sentences occur in both splits.
+    assert fmean(was_trained_on(system, source_text(item.tokens)) for item in dev) < 0.05
 
 
 def test_the_default_system_keeps_its_dev_score(shared_data):
