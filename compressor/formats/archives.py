@@ -2,12 +2,13 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from compressor.errors import TerselyError
-from compressor.formats.records import Guesses, Limits
+from compressor.formats.records import Guesses, Limits, Record
 from compressor.formats.sources import Input, megabytes
 from compressor.formats.workbook import open_zip
 
@@ -21,6 +22,7 @@ _TARGET = re.compile(
     r"([._-]?\d+)?",
     re.IGNORECASE,
 )
+_ANNOTATOR = re.compile(r"annotator[ ._-]?\d+", re.IGNORECASE)
 _STRUCTURED = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".conllu", ".xml")
 
 
@@ -31,6 +33,7 @@ class Member:
     name: str
     targets: list[str] = field(default_factory=list)
     details: str = ""
+    versions: list[str] = field(default_factory=list)  # The same sentences, as other annotators compressed them.
 
 
 class Archive:
@@ -54,7 +57,7 @@ class Archive:
             raise TerselyError(f"Cannot unpack {name}: it is damaged, or needs a password.") from error
         return Input(stream, name, self.file.told_encoding, self.file.allowance)
 
-    def members(self) -> Iterator[Member]:
+    def members(self) -> list[Member]:
         plain = [name for name in self.names if not name.lower().endswith(_STRUCTURED)]
         sources = {key: Member(name) for name in plain for key in _without(_SOURCE, name)}
         taken = set()
@@ -68,7 +71,46 @@ class Archive:
             if (details := str(PurePosixPath(member.name).with_name(DETAILS_FILE))) in self.names:
                 member.details = details
                 taken.add(details)
-        return (paired.get(name, Member(name)) for name in self.names if name not in taken)
+        members: dict[str, Member] = {}
+        for name in (name for name in self.names if name not in taken):
+            key = name if name in paired else _ANNOTATOR.sub("*", name)
+            if key in members:
+                members[key].versions.append(name)
+            else:
+                members[key] = paired.get(name, Member(name))
+        return list(members.values())
+
+
+def by_annotator(file_name: str, records: Iterable[Record]) -> Iterator[Record]:
+    """Name the gold of a file such as annotator2/news.txt after its annotator."""
+    match = _ANNOTATOR.search(file_name)
+    for record in records:
+        if match and len(record.gold) == 1:
+            record.gold[0].annotator = record.gold[0].annotator or match[0]
+        yield record
+
+
+def with_versions(records: Iterable[Record], versions: Iterable[Record]) -> Iterator[Record]:
+    """Give each sentence the gold that other files have for it. Sentences that only they have come last."""
+    others: dict[Hashable, Record] = {}
+    for count, (key, version) in enumerate(_keyed(versions)):
+        if count == Limits.rows:
+            raise TerselyError(f"{version.file} goes past the limit of {Limits.rows:,} rows.")
+        if (first := others.setdefault(key, version)) is not version:
+            first.gold += version.gold
+    for key, record in _keyed(records):
+        record.gold += others.pop(key, Record()).gold
+        yield record
+    yield from others.values()
+
+
+def _keyed(records: Iterable[Record]) -> Iterator[tuple[Hashable, Record]]:
+    """A sentence that a file repeats is another sentence each time, and a bad row matches none."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+    for record in records:
+        seen[record.file, record.id, record.text] += 1
+        key = record.id, record.text, seen[record.file, record.id, record.text]
+        yield object() if record.error else key, record
 
 
 def _without(role: re.Pattern[str], name: str) -> list[str]:

@@ -33,7 +33,7 @@ _COMPRESSION = re.compile(
     r"(_text|_sentence|_standard)?_?(\d+|(?<=_)[a-z])?"
 )
 # What R, pandas and Excel leave in a cell that has no value.
-_NO_VALUE = {"NA", "N/A", "#N/A", "nan", "NaN", "NULL"}
+NO_VALUE = {"NA", "N/A", "#N/A", "nan", "NaN", "NULL"}
 _KEEP_LABELS = {"1", "keep", "true"}
 
 
@@ -142,8 +142,8 @@ def _fill_text(record: Record, cells: dict[str, Any], roles: Roles) -> None:
 
 
 def _fill_gold(record: Record, cells: dict[str, Any], roles: Roles) -> None:
-    texts = [text for column in roles.compressions for text in _compression_texts(cells.pop(column, None), column)]
-    texts = ["" if text in _NO_VALUE and text not in record.text else text for text in texts]
+    texts = [text for column in roles.compressions for text in compression_texts(cells.pop(column, None), column)]
+    texts = ["" if text in NO_VALUE and text not in record.text else text for text in texts]
     own = {name: cells[column] for name, column in roles.own.items() if column in cells}
     notes = own.get("annotations")
     used: Iterable[str] = ()
@@ -178,7 +178,7 @@ def _annotated(notes: list[dict[str, Any]], texts: list[str]) -> list[Gold]:
     return gold
 
 
-def _compression_texts(value: Any, column: str) -> list[str]:
+def compression_texts(value: Any, column: str) -> list[str]:
     members = unpack(value)
     texts = []
     for member in members if isinstance(members, list) else [value]:

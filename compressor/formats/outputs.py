@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any
 
 from compressor.errors import TerselyError
@@ -12,7 +13,7 @@ from compressor.formats.objects import Item, read_objects
 from compressor.formats.reader import find_format
 from compressor.formats.records import Guesses, Limits, ReadOptions, clean
 from compressor.formats.sources import TOO_LONG, Input, Source, open_input
-from compressor.formats.tables import as_text, column_key, table_items
+from compressor.formats.tables import SAMPLE_ROWS, as_text, column_key, table_items
 from compressor.formats.tagged import read_tagged
 
 # In order of preference: a file may repeat the source as "text" and the gold as "target" beside its own output.
@@ -121,20 +122,45 @@ def _outputs(file: Input, options: ReadOptions, guesses: Guesses, ids: set[str])
     if guesses.format in ("csv", "xlsx"):
         sample, items = table_items(file, options, guesses, lambda cell: _is_known(cell) or cell == told)
         columns.check_named_columns(guesses.columns, options, file.name)
-        id_column = options.id_column
+        id_column = options.id_column or _column_of_ids(sample, ids)
         if not guesses.header_line and not told:
             told = guesses.columns[-1]
             if len(guesses.columns) > 1 and any(item.cells.get("column 1") in ids for item in sample):
                 id_column = id_column or "column 1"
+        if len(guesses.columns) == 1:
+            items = _with_empty_rows(items, guesses.header_line or 0)
         return (_from_item(item, told, id_column, file.name, guesses) for item in items)
     guesses.encoding = file.encoding
     if guesses.format in ("json", "jsonl"):
-        objects = read_objects(file, guesses.format)
-        return (_from_item(item, told, options.id_column, file.name, guesses) for item in _unkeyed(objects, ids))
+        items = _unkeyed(read_objects(file, guesses.format), ids)
+        sample = list(islice(items, SAMPLE_ROWS))
+        id_column = options.id_column or _column_of_ids(sample, ids)
+        return (_from_item(item, told, id_column, file.name, guesses) for item in chain(sample, items))
     if guesses.format == "clarke":
         return _from_tagged(file)
     guesses.format = "lines"
     return _from_lines(file)
+
+
+def _column_of_ids(sample: list[Item], ids: set[str]) -> str:
+    """A column under an unusual name, such as "custom_id", that holds the sentences' ids."""
+    if not sample or columns.pick(sample[0].cells, columns.NAMES["id"]):
+        return ""
+    for name in sample[0].cells:
+        values = {as_text(item.cells.get(name)) for item in sample}
+        # Small numbers are as likely to be lengths or scores.
+        is_telling = not all(map(str.isdigit, values)) or column_key(name).endswith("_id")
+        if is_telling and len(values) == len(sample) and values <= ids:
+            return name
+    return ""
+
+
+def _with_empty_rows(items: Iterator[Item], line: int) -> Iterator[Item]:
+    """In a lone column, an empty row is a missing output."""
+    for item in items:
+        yield from (Item(number, {}) for number in range(line + 1, item.line))
+        yield item
+        line = item.line + sum(cell.count("\n") for cell in item.cells.values())
 
 
 def _unkeyed(items: Iterator[Item], ids: set[str]) -> Iterator[Item]:
@@ -173,9 +199,14 @@ def _from_item(item: Item, told: str, told_id: str, name: str, guesses: Guesses)
     if not column and not cells.get("error"):
         raise TerselyError(f"{name} has no column called output or compression. Name one of: {columns.listed(names)}.")
     guesses.text_column = column
-    text = columns.unpack(cells.pop(column, None))
+    try:
+        texts = columns.compression_texts(cells.pop(column, None), column)
+    except TerselyError as error:
+        raise TerselyError(f"{name}, line {item.line}: {error}") from None
+    # A list holds the tokens of one output, or several outputs with the best first.
+    text = " ".join(texts[:1] if any(" " in text for text in texts) else texts)
     return Output(
-        clean(as_text(text[0] if isinstance(text, list) and text else text or None)),
+        "" if text in columns.NO_VALUE else text,
         item.line,
         clean(as_text(cells.pop(id_column, None))),
         kept=columns.indices(cells.pop("kept", None)),

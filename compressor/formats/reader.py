@@ -7,7 +7,7 @@ from typing import Any
 
 from compressor.errors import TerselyError
 from compressor.formats import columns, conll, tagged
-from compressor.formats.archives import Archive
+from compressor.formats.archives import Archive, by_annotator, with_versions
 from compressor.formats.content import roles_by_content
 from compressor.formats.objects import Item, json_format, read_objects
 from compressor.formats.plain import plain_format, read_parallel, read_plain
@@ -91,13 +91,18 @@ def read_records(
 
 
 def _read_archive(archive: Archive, options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
-    for member in archive.members():
-        file = archive.open(member.name)
+    def read(name: str, targets: Sequence[str] = ()) -> Iterator[Record]:
+        file = archive.open(name)
         if file.is_zip and not is_workbook(file):
-            raise TerselyError(f"{member.name} is a zip inside a zip: unpack it first.")
-        records = _read_file(file, [archive.open(name) for name in member.targets], options, guesses)
+            raise TerselyError(f"{name} is a zip inside a zip: unpack it first.")
+        own = guesses if name == members[0].name else Guesses(left_out=guesses.left_out)
+        return by_annotator(name, _read_file(file, list(map(archive.open, targets)), options, own))
+
+    for member in (members := archive.members()):
+        records = read(member.name, member.targets)
+        if member.versions:
+            records = with_versions(records, chain.from_iterable(map(read, member.versions)))
         yield from _with_details(records, archive.open(member.details)) if member.details else records
-        guesses = Guesses(left_out=guesses.left_out)
 
 
 def _with_details(records: Iterator[Record], details: Input) -> Iterator[Record]:
@@ -168,7 +173,8 @@ def find_format(file: Input, options: ReadOptions, known: Known) -> str:
 
 def _is_table(lines: list[str], known: Known) -> bool:
     """Sentences have commas too, so only tabs or a header of known names make a table of a nameless file."""
-    if sum("\t" in line.strip() for line in lines[:20]) > max(1, len(lines[:20]) / 2):
+    tabbed = ["\t" in line.lstrip() for line in lines[:20]]
+    if sum(tabbed) > max(1, 0.8 * len(tabbed)) and any("\t" in line.strip() for line in lines):
         return True
     rows = sample_rows(lines, find_separator(lines, known))
     header = find_header(rows, known) if rows else None

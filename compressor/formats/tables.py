@@ -222,7 +222,8 @@ def find_header(rows: list[Cells], known: Known) -> Cells | None:
     usual = Counter(map(_filled, rows)).most_common(1)[0][0]
     full = next(row for row in rows if _filled(row) >= usual or _filled(row) > max(2, usual * 0.6))
     best = max(rows[:30], key=lambda row: (_hits(row, known), _filled(row) >= min(usual, 2), -row.line))
-    most_words, endings = (4, (".", "!")) if usual > 1 else (2, (".", "!", "?", '"', "”"))
+    # A wide table may be a questionnaire's; a narrow one more likely starts with a short sentence.
+    most_words, endings = 4 if usual > 1 else 2, (".", "!") if usual > 2 else (".", "!", "?", '"', "”")
     is_names = not any(len(value.split()) > most_words or value.endswith(endings) for value in full.values)
     is_title = best.line < full.line and _filled(best) == 1 < usual and bool(best.values[0])
     if is_title and is_names and not any(value.isdigit() for value in full.values):

@@ -9,6 +9,7 @@ from compressor.formats.records import FINISHED
 from compressor.formats.sources import source_name
 from compressor.limits import check_characters, check_tokens
 from compressor.metrics.measures import Compression, Item, Rewrite
+from compressor.metrics.overlap import bag_of_tokens_f1
 from compressor.parsing import tokenise
 from compressor.tokens import Token
 
@@ -57,7 +58,15 @@ def output_compression(item: Item, output: Output) -> Compression:
     own_positions = output.kept and output.tokens == [token.text for token in item.tokens]
     if own_positions and output.kept == sorted(set(output.kept or ()) & set(range(len(item.tokens)))):
         return output.kept
+    if output.kept and output.tokens and _is_another_sentence(item, output.tokens, output.kept):
+        raise TerselyError("Its tokens are those of another sentence. Check the ids, or try --join line.")
     return _compression(list(item.tokens), output.text, output.kept)
+
+
+def _is_another_sentence(item: Item, tokens: list[str], kept: list[int]) -> bool:
+    """Whether `tokens` are a source, as `tersely compress` gives it, with little in common with the item's."""
+    overlap = bag_of_tokens_f1(tokens, [[token.text for token in item.tokens]])
+    return len(tokens) > max(kept) and align(item.tokens, " ".join(tokens)).kept is None and overlap < 0.5
 
 
 def _compression(tokens: list[Token], text: str, kept: list[int] | None) -> Compression:

@@ -1,5 +1,6 @@
 """Score several systems on one corpus, beside the two baselines."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
@@ -87,9 +88,10 @@ class Report:
 
     def estimate(self, system: str, name: str = "token_f1") -> Estimate:
         estimate = clustered_mean(self.values[system][name], self.documents)
-        if name not in QUALITY_MEASURES or estimate.low is None or estimate.high is None:
+        if name == "rate_gap" or estimate.low is None or estimate.high is None:
             return estimate
-        return replace(estimate, low=max(estimate.low, 0.0), high=min(estimate.high, 1.0))
+        most = math.inf if name == "rate" and self.rewrites[system] else 1.0  # Only a rewrite can outgrow its source.
+        return replace(estimate, low=max(estimate.low, 0.0), high=min(estimate.high, most))
 
     def compare(self, first: str, second: str, name: str = "token_f1") -> Comparison:
         test = paired_test(self.values[first][name], self.values[second][name], self.documents)

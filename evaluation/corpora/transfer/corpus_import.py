@@ -111,8 +111,7 @@ def _fill(corpus: Corpus, records: Iterable[Record], settings: ImportSettings, r
     for row in prepare(records, settings):
         if row.record.error and not settings.skip_bad_rows:
             raise TerselyError(
-                f"{row.record.place}: {row.record.error} Nothing was imported. "
-                "Mend the row, or skip unreadable rows (--skip-bad-rows)."
+                f"{row.record.place}: {row.record.error} Nothing was imported; --skip-bad-rows leaves such rows out."
             )
         writer.add(row)
         report()

@@ -211,6 +211,34 @@ def test_outputs_join_ids_that_repeat_only_row_for_row():
         read_outputs(b"id,output\n1,One.\n", ["1", "1"])
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        'output\nIt fell.\n""\nWe left.\n',
+        "id,output\na,It fell.\nb,NA\nc,We left.\n",
+        "sentence,system A\nc,We left.\na,It fell.\n",
+        '{"custom_id": "c", "response": {"text": "We left."}}\n{"custom_id": "a", "response": {"text": "It fell."}}',
+        '{"id": "c", "output": ["We", "left."]}\n{"id": "a", "output": ["It fell.", "It sank."]}',
+    ],
+    ids=range(5),
+)
+def test_outputs_meet_their_sentences_however_they_were_saved(data):
+    rows = read_outputs(data.encode(), ["a", "b", "c"], name="out.csv").rows
+    assert [row and row.text for row in rows] == ["It fell.", None, "We left."]
+
+
+def test_a_folder_for_each_annotator_gives_each_sentence_their_gold():
+    def tagged(*rows):
+        return "".join(f"<original id={n}>{PAIRS[n][0]}</original><compressed id={n}>{t}</compressed>" for n, t in rows)
+
+    files = {"annotator1/a": tagged((0, "The café")), "annotator2/a": tagged((1, "Its owner"), (0, "café closed"))}
+    records = read(zipped(files | {"annotator3/a": tagged((1, "owner"))}))
+    assert [(record.text, {gold.annotator: gold.text for gold in record.gold}) for record in records] == [
+        (ONE, {"annotator1": "The café", "annotator2": "café closed"}),
+        (TWO, {"annotator2": "Its owner", "annotator3": "owner"}),
+    ]
+
+
 def test_a_sentence_that_compress_refused_has_no_output():
     assert read_outputs(f"One.\n{Refusal('It is too long.')}\n".encode(), ["a", "b"]).missing == ["b"]
 

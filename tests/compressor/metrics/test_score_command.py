@@ -70,6 +70,23 @@ def test_a_systems_own_positions_are_used_when_it_counts_the_same_tokens(tmp_pat
     assert figures(gold, jsonl(tmp_path / "other.jsonl", [row | {"kept": [7, 8]}]))[0]["token_f1"] == 1
 
 
+def test_outputs_whose_ids_are_off_by_one_are_refused(tmp_path):
+    gold = jsonl(tmp_path / "gold.jsonl", [row | {"id": number} for number, row in enumerate(ROWS)])
+    rows = [{"id": number, "tokens": row["text"].split(), "kept": [0]} for number, row in enumerate(ROWS, 1)]
+    outputs = jsonl(tmp_path / "out.jsonl", [row | {"compression": row["tokens"][0]} for row in rows])
+
+    with pytest.raises(CommandError, match=r"line 1: .*another sentence"):
+        figures(gold, outputs)
+    assert figures(gold, outputs, "--join", "line")[0]["missing"] == 0
+
+
+def test_the_interval_of_a_rate_stays_possible(tmp_path):
+    gold = jsonl(tmp_path / "gold.jsonl", [{"text": "a b c d", "compressions": ["a"]}] * 2)
+    (tmp_path / "out.txt").write_text("a\na b c d\n")
+
+    assert figures(gold, tmp_path / "out.txt")[0]["intervals"]["rate"] == [0, 1]
+
+
 def test_rows_without_gold_keep_their_line_but_are_not_scored(tmp_path):
     gold = jsonl(tmp_path / "gold.jsonl", [ROWS[0] | {"compressions": []}, ROWS[1]])
     (tmp_path / "out.txt").write_text(f"Anything at all.\n{ROWS[1]['compressions'][0]}\n")
