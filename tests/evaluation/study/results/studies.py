@@ -6,7 +6,7 @@ from tests.factories import make_corpus, make_gold, make_run
 SHORT = "<b>short</b> & 50%"
 
 
-def make_rated_study(project, raters=6, *, corpora=("news",), sentences=6, **fields):
+def make_rated_study(project, raters=6, *, corpora=("news",), sentences=6, seed=1, **fields):
     """An open, simulated study of three conditions. `long` equals gold on the first sentence of each corpus."""
     rows = []
     for name in corpora:
@@ -18,7 +18,7 @@ def make_rated_study(project, raters=6, *, corpora=("news",), sentences=6, **fie
         rows += corpus.sentences.all()
     conditions = [("gold", "gold", "gold"), ("long", "run", "long"), (SHORT, "run", "short")]
     study = create_study(
-        project, "Pilot", rows, [ConditionSpec(*spec) for spec in conditions], simulated=True, **fields
+        project, "Pilot", rows, [ConditionSpec(*spec) for spec in conditions], simulated=True, seed=seed, **fields
     )
     open_study(study)
     study.refresh_from_db()

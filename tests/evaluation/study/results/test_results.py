@@ -130,7 +130,7 @@ def test_the_choices_select_the_scores(project, visit):
 
 
 def test_the_finding_tables_and_plots_name_their_criterion_and_corpus(project, visit, run_jobs):
-    study = make_rated_study(project, corpora=("news", "speech"), protocol=Protocol(separate_scales=True), seed=1)
+    study = make_rated_study(project, corpora=("news", "speech"), protocol=Protocol(separate_scales=True))
     choice = {"criterion": "meaning", "corpus": "speech"}
     visit(study, **choice)
     run_jobs()
