@@ -22,12 +22,13 @@ from compressor.neural import require_extra
 from compressor.neural.training import train_neural
 from compressor.printing import source_text
 from compressor.stored import SHIPPED, StoredModel, fingerprint, save_model, was_trained_on
+from compressor.systems import CAREFUL, SYSTEMS
 
 # `learned` starts from the shipped model; the encoder under `neural` has never seen a compression.
 MIN_SENTENCES = {"tree": 20, "learned": 20, "neural": 100}
 MAX_SENTENCES = 200_000
 DEV_SHARE, MAX_HELD_OUT = 0.15, 500
-CALIBRATION_SENTENCES = 100
+CALIBRATION_SENTENCES = 50
 OWN_STYLE = "own"
 
 
@@ -162,7 +163,8 @@ def _fit(
         model = train_neural(examples, progress, seed=seed, **options)
     # A model is surer of its training sentences than of others, so they only make up the numbers.
     sample = dev[:MAX_HELD_OUT] + examples[: max(0, CALIBRATION_SENTENCES - len(dev))]
-    model.styles[OWN_STYLE] = match_gold_rate(model, OWN_STYLE, sample)
+    rules = CAREFUL if SYSTEMS[kind].careful else SYSTEMS[kind].rules
+    model.styles[OWN_STYLE] = match_gold_rate(model, OWN_STYLE, sample, rules)
     return model.stored()
 
 

@@ -11,14 +11,13 @@ from compressor.learned.training import Example
 from compressor.rules import constraints
 from compressor.scored import ScoredSentence
 from compressor.solvers import get_solver
-from compressor.systems import CAREFUL
 
 THRESHOLDS = np.arange(-50, 151) / 100
 TIME_LIMIT = 10
 
 
-def match_gold_rate(model: Model, name: str, examples: Sequence[Example]) -> Style:
-    """The style whose outputs, under the careful rules, are on average as long as the gold.
+def match_gold_rate(model: Model, name: str, examples: Sequence[Example], rules: Sequence[str]) -> Style:
+    """The style whose outputs, under these rules, are on average as long as the gold.
 
     A threshold costs the same for each word, so one all-lengths answer gives the output for every threshold.
     """
@@ -26,7 +25,7 @@ def match_gold_rate(model: Model, name: str, examples: Sequence[Example]) -> Sty
     gaps = np.zeros(len(THRESHOLDS))
     for sentence, golds, _ in examples:
         scores = scores_of(model.predict(sentence, [name])[0], style)
-        answers = ScoredSentence(sentence, scores, constraints(sentence, CAREFUL), solver).every_length()
+        answers = ScoredSentence(sentence, scores, constraints(sentence, rules), solver).every_length()
         lengths = np.array(list(answers))
         totals = np.array([answer.score for answer in answers.values()]) - THRESHOLDS[:, None] * lengths
         gaps += (lengths[totals.argmax(axis=1)] - fmean(map(len, golds))) / len(sentence)
