@@ -158,7 +158,7 @@ def _is_loose(text: str) -> bool:
     return is_mark(text) or _is_wide(text)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _capital(text: str) -> str:
     """Capitalise a plain lower-case word; leave iPhone, an address, and a letter whose capital is longer."""
     first = text[0].upper()
@@ -177,7 +177,7 @@ def _article_for(tokens: Sequence[Token], index: int) -> str | None:
     return _article_by_sound(text)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _article_by_sound(text: str) -> str:
     head = text.lstrip("$£€¥₹").split("-")[0].replace(".", "") or text
     if head.isupper() and head.isalpha() and len(head) <= 5 and not _SPOKEN_ACRONYM.fullmatch(head):

@@ -23,11 +23,11 @@ COMPRESSION = ("brackets", "pronoun")
 PAPER = MODIFIER + SENTENTIAL + COMPRESSION
 # The careful rules that gold nearly always obeys, or that only tidy punctuation.
 ESSENTIAL = (
-    "negation", "number", "whole_word", "auxiliary", "particle", "article", "correlative", "reporting", "pair",
-    "unpaired", "comma", "separator", "full_stop",
+    "negation", "number", "whole_word", "auxiliary", "copula", "particle", "article", "correlative", "reporting",
+    "pair", "unpaired", "comma", "separator", "full_stop",
 )  # fmt: skip
 CAREFUL = (
-    *ESSENTIAL, "name", "main_clause", "subject", "copula", "complement", "preposition", "attachment", "subordinator",
+    *ESSENTIAL, "name", "main_clause", "subject", "complement", "preposition", "attachment", "subordinator",
     "coordination",
 )  # fmt: skip
 

@@ -33,7 +33,7 @@ class Site:
     def __init__(self, home, database_url=None, program=None, **variables):
         self.home = Path(home)
         self.program = program or Path(sys.executable).with_name("tersely")
-        inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "DJANGO_SETTINGS_MODULE")}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("DATABASE_URL", "DJANGO_"))}
         self.environment = inherited | {"TERSELY_HOME": str(home)} | variables
         if database_url:
             self.environment["DATABASE_URL"] = database_url

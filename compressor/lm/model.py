@@ -29,7 +29,7 @@ class LanguageModel:
         self.path = path
         self.kenlm = _read(path)
         self.order: int = self.kenlm.order
-        self.word = lru_cache(maxsize=1 << 16)(self._spell)
+        self.word = lru_cache(maxsize=1 << 13)(self._spell)
         if self.order > 3:
             warnings.warn(f"{path} has order {self.order}: only two words of context are used.", stacklevel=2)
         if self.kenlm.score(UNKNOWN, bos=False, eos=False) <= -99:

@@ -1,10 +1,9 @@
 """The one spelling of a token that training and scoring share."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
-from compressor.punctuation import plain
+from compressor.folding import fold
 
 START = "<s>"
 END = "</s>"
@@ -12,21 +11,13 @@ UNKNOWN = "<unk>"
 NUMBER = "<num>"
 YEAR = "<year>"
 
-MARKS = {"«": '"', "»": '"', "[": "(", "{": "(", "]": ")", "}": ")", "---": "--", "–": "--", "—": "--", "―": "--"}
 A_YEAR = re.compile(r"(1[5-9]|20)\d\d")
 A_NUMBER = re.compile(r"[-+.]?\d+([.,:/]\d+)*")
 # An ARPA file separates words with white space, and KenLM ends a word at NUL.
 UNWRITABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff]")
 
 
-@lru_cache(maxsize=1 << 16)
-def fold(token: str) -> str:
-    """A token in lower case, with one form for each kind of quote, bracket and dash."""
-    word = plain(unicodedata.normalize("NFKC", token)).lower()
-    return MARKS.get(word, word)
-
-
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def normalise(token: str) -> str:
     """Spell one token as one word of a model: folded, with years and other numbers as two classes."""
     word = fold(token)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from compressor.lm.words import fold
+from compressor.folding import fold
 from compressor.metrics.overlap import bag_f1, bag_of_tokens_f1, rouge, token_f1
 from compressor.parsing import ParsedSentence, parse
 from compressor.tokens import Token

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from compressor.lm.words import fold
+from compressor.folding import fold
 
 LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
 

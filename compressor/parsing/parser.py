@@ -14,7 +14,7 @@ from compressor.tokens import Token
 
 BATCH_SENTENCES = 64
 # spaCy remembers every string that it meets, so a long-lived process loads the model afresh now and then.
-_MOST_NEW_STRINGS = 30_000
+_MOST_NEW_STRINGS = 10_000
 
 
 class Parser:

@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -141,3 +142,11 @@ def test_a_pipe_gets_each_answer_before_it_sends_the_next_line():
             print(text, file=process.stdin, flush=True)
             assert process.stdout.readline() == Compressor().compress(text).text + "\n"
     assert process.returncode == 0
+
+
+def test_it_names_the_files_of_a_zip_that_it_did_not_read(compress):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as files:
+        files.writestr("news.txt", NEWS[0])
+        files.writestr("README.txt", "About these files.")
+    assert "Warning: not read: README.txt." in compress(archive.getvalue(), name="news.zip")[1]

@@ -59,6 +59,8 @@ class Command(base.Command):
             rows = compress_records(records, job, workers, _stdin_is_idle if is_piped else lambda: False)
             tally = Tally()
             write_chunks(_chunks(tally.count(_with_progress(rows, options)), _format(options)), options["output"])
+        if left_out := records.guesses.left_out:
+            _tell(f"Warning: not read: {', '.join(left_out)}.")
         for line in tally.summary():
             _tell(line)
 
@@ -78,7 +80,7 @@ def _add_budget_arguments(parser: ArgumentParser) -> None:
 
 def _add_engine_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the engine").add_argument
-    add("--careful", action="store_true", default=None, help="add the rules for clean English (learned systems do)")
+    add("--careful", action="store_true", default=None, help="add the rules for clean English (`learned` has them)")
     add("--no-careful", dest="careful", action="store_false", help="leave them out")
     add("--without", action="append", default=[], metavar="RULE", help="leave out one rule; may be repeated")
     add("--discourse", action="store_true", help="add the rules that keep a document coherent")

@@ -4,6 +4,7 @@ The engine runs in a child process at low priority, so it holds neither the work
 the processor, and the worker never loads a model. Few requests may wait for it, which leaves threads for volunteers.
 """
 
+import atexit
 import json
 import os
 import subprocess
@@ -100,3 +101,4 @@ class EngineProcess:
 
 
 engine = EngineProcess()
+atexit.register(engine.stop)

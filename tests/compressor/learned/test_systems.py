@@ -172,3 +172,11 @@ def test_the_default_system_keeps_its_dev_score(shared_data):
     outputs = [compressor.score(item.tokens).compress(Budget(tokens=len(item.golds[0]))).kept for item in items]
 
     assert fmean(token_f1(kept, item.golds) for kept, item in zip(outputs, items, strict=True)) > 0.81
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_no_length_keeps_a_copula_without_its_predicate(system):
+    scored = Compressor(system).score("A small museum has discovered that one of its paintings is very old.")
+    words = [token.text for token in scored.parsed.tokens]
+    kept = [{words[index] for index in each.kept} for each in scored.every_length().values()]
+    assert {("is" in each, "old" in each) for each in kept} <= {(True, True), (False, False)}
