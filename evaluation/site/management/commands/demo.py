@@ -7,7 +7,7 @@ from evaluation.projects.commands import SiteCommand, add_project_option
 from evaluation.projects.database import find_project
 from evaluation.site.demo import CORPUS_NAME, SIMULATED_STUDY
 from evaluation.site.demo.loading import load_demo, was_loaded
-from evaluation.site.first_account import first_account, site_origin
+from evaluation.site.first_account import first_account
 
 
 class Command(SiteCommand):
@@ -28,4 +28,4 @@ class Command(SiteCommand):
             names = {"corpus": CORPUS_NAME, "study": study.name, "simulated_study": SIMULATED_STUDY}
             self.stdout.write(json.dumps(names | {"study_path": study.volunteer_path}))
         else:
-            self.stdout.write(f"The demo is loaded. Its study's link is {site_origin()}{study.volunteer_path}")
+            self.stdout.write(f"The demo is loaded. Its study is at {study.volunteer_path} on the site.")
