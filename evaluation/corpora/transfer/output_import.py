@@ -34,25 +34,6 @@ class OutputSettings:
     reading: ReadOptions = field(default_factory=ReadOptions)
 
 
-def add_outside_run(
-    corpus: Corpus,
-    name: str,
-    sentences: Sequence[Sentence],
-    outputs: Sequence[formats.Output | None],
-    settings: dict[str, Any],
-) -> Run:
-    """Store outputs that run parallel to `sentences`, in the foreground, and return the published run."""
-    with transaction.atomic():
-        run = _hidden_run(corpus, name, settings)
-    try:
-        _fill(run, [sentence.pk for sentence in sentences], outputs, lambda done: None)
-        _publish(run)
-    except BaseException:
-        _discard(run.pk)
-        raise
-    return run
-
-
 @transaction.atomic
 def start_output_import(upload: Upload, corpus: Corpus, settings: OutputSettings, user: User | None = None) -> Job:
     if job := running_job(upload):
@@ -98,7 +79,8 @@ def import_outputs(task: Task, run_id: int, upload_id: int, settings: dict[str, 
 
 
 def abandon_outputs(task: Task, run_id: int, **arguments: Any) -> None:
-    _discard(run_id)
+    if run := Run.objects.filter(pk=run_id, published=False).first():
+        purge(run)
 
 
 def sentences_of(corpus: Corpus, split: str) -> QuerySet[Sentence]:
@@ -178,8 +160,3 @@ def _publish(run: Run) -> None:
     _refuse_taken_name(run.corpus, run.name)
     run.published = True
     run.save(update_fields=["published", "settings"])
-
-
-def _discard(run_id: int) -> None:
-    if run := Run.objects.filter(pk=run_id, published=False).first():
-        purge(run)
