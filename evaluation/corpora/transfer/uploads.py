@@ -20,7 +20,7 @@ from compressor.formats.records import clean
 from compressor.formats.sources import megabytes
 from evaluation.corpora.models import Corpus, Upload
 from evaluation.projects import audit
-from evaluation.projects.jobs.steps import Cancelled, Task
+from evaluation.projects.jobs import Task
 from evaluation.projects.models import Job, Project
 
 LIMITS = Limits()
@@ -87,9 +87,7 @@ def find_upload(upload_id: int) -> Upload:
 
 def finish_upload(task: Task, upload: Upload, what: str) -> None:
     """The last step of an import, inside the transaction that publishes it."""
-    # A task looks for a cancellation only now and then, so it can miss one that comes just before the end.
-    if Job.objects.filter(pk=task.job.pk, cancel_requested=True).exists():
-        raise Cancelled
+    task.stop_if_cancelled()
     audit.record(upload.project, task.job.user, "imported", what)
     upload.delete()
 

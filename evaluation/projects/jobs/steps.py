@@ -48,12 +48,15 @@ class Task:
             return
         self._last_report = time.monotonic()
         changes = {name: value for name, value in (("done", done), ("total", total)) if value is not None}
-        job = Job.objects.filter(pk=self.job.pk)
         if changes:
-            job.update(**changes)
+            Job.objects.filter(pk=self.job.pk).update(**changes)
         if self._watcher:
             self._watcher()
-        if not job.filter(cancel_requested=False, interrupted=False).exists():
+        self.stop_if_cancelled()
+
+    def stop_if_cancelled(self) -> None:
+        """`report` looks only now and then. This looks at once, for a step that is about to publish."""
+        if not Job.objects.filter(pk=self.job.pk, cancel_requested=False, interrupted=False).exists():
             raise Cancelled
 
     def fan_out(
