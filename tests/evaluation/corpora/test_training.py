@@ -1,7 +1,9 @@
 from django.conf import settings
 from django.urls import reverse
 
+from compressor import training
 from evaluation.corpora.running import Recipe, run_system, system_choices
+from evaluation.projects.jobs import cancel_job
 from tests.factories import make_corpus, make_gold, make_project
 
 ANIMALS = ("dog", "cat", "horse", "goat", "fox", "rabbit")
@@ -40,6 +42,21 @@ def test_one_button_trains_on_the_train_split_and_marks_what_it_saw(
     with django_capture_on_commit_callbacks(execute=True):
         researcher_client.post(reverse("corpora:delete_trained", args=[project.slug, system.pk]))
     assert (system.path.exists(), run.outputs.count(), project.events.get().action) == (False, 30, "deleted")
+
+
+def test_a_cancel_during_the_dev_scoring_adds_nothing(project, researcher_client, run_jobs, monkeypatch):
+    save_model, written = training.save_model, []
+
+    def save_then_cancel(model, path):
+        save_model(model, path)
+        written.append(path)
+        cancel_job(project.jobs.get())
+
+    monkeypatch.setattr(training, "save_model", save_then_cancel)
+    train(researcher_client, farm(project))
+    run_jobs()
+    assert (project.jobs.get().status, project.trained_systems.count()) == ("cancelled", 0)
+    assert [path.exists() for path in written] == [False]
 
 
 def test_test_gold_and_other_languages_are_not_offered(project, researcher_client):
