@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SYSTEM = "learned"
 # λ of equation (24), from `tersely tune --match-gold --all` on the training split of Written.
-SIGNIFICANCE_WEIGHT = 1.5
+SIGNIFICANCE_WEIGHT = 1.2
 
 # Every output must read as a sentence, even that of a system with no rules of its own.
 ALWAYS = ("opening",)

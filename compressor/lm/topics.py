@@ -13,7 +13,8 @@ from compressor.lm.words import normalise
 DEFAULT_TOPICS = Path(__file__).parent.parent / "data" / "english.topics.json"
 FORMAT = "tersely-topics"
 VERSION = 1
-TOPIC_POS = frozenset({"NOUN", "PROPN", "VERB"})
+# The paper counts nouns and verbs, and spaCy tags every copula and auxiliary verb as AUX.
+TOPIC_POS = frozenset({"NOUN", "PROPN", "VERB", "AUX"})
 
 
 @dataclass(frozen=True)

@@ -188,6 +188,11 @@ def test_significance_follows_the_paper_s_formula():
     assert significance(document, topics)[0] == pytest.approx([police / 2, think / 2, 0, 2 * farmers, left, 0])
 
 
+def test_auxiliaries_and_copulas_are_verbs_to_the_significance_score():
+    [values] = significance([parsed("It has been cold.")], load_topics())
+    assert [value > 0 for value in values] == [False, True, True, False, False]
+
+
 def test_careful_output_of_the_paper_s_example_has_no_stray_comma():
     text = (
         "Finally, AppleShare Printer Server, formerly a separate package, is now bundled with AppleShare File Server."
