@@ -30,6 +30,8 @@ SHIPPED = {
     "neural": DATA / "neural.tersely",
     "neural-headline": DATA / "neural.tersely",
 }
+# The large part of the shipped neural model.
+SHIPPED_ENCODER = DATA / "encoder.tersely"
 NOT_SPELLING = re.compile(r"-[lr][rsc]b-|[\W_]")
 
 

@@ -13,6 +13,7 @@ from compressor.learned.network import Batch, Weights
 PAIR_WEIGHT = 0.3
 TYPICAL_LENGTH = 25
 WARM_UP = 0.06
+ALL = slice(None)
 
 
 class Lesson(NamedTuple):
@@ -70,7 +71,8 @@ def fit(
         batch = _pad(chosen, encoder.vectors([lesson.words for lesson in chosen]) if encoder else None)
         batch.features[rng.random(batch.features.shape, np.float32) < schedule.feature_dropout] = 0
         slopes, input_slope = loss_slopes(weights, batch, chosen, schedule.dropout, rng)
-        optimiser.step(slopes, *_feature_slopes(batch.features, input_slope), pace * schedule.learning_rate)
+        rows, slopes["features"] = _feature_slopes(batch.features, input_slope)
+        optimiser.step(slopes, pace * schedule.learning_rate, feature_rows=rows)
         if encoder:
             encoder.learn(input_slope, pace)
         yield
@@ -135,12 +137,11 @@ class Adam:
         self.squares = {name: np.zeros_like(values) for name, values in weights.items()}
         self.steps = 0
 
-    def step(self, slopes: Weights, feature_rows: np.ndarray, feature_slopes: np.ndarray, rate: float) -> None:
+    def step(self, slopes: Weights, rate: float, feature_rows: slice | np.ndarray = ALL) -> None:
         self.steps += 1
         rate *= (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         for name, slope in slopes.items():
-            self._move(name, slice(None), slope, rate)
-        self._move("features", feature_rows, feature_slopes, rate)
+            self._move(name, feature_rows if name == "features" else ALL, slope, rate)
 
     def _move(self, name: str, rows: slice | np.ndarray, slope: np.ndarray, rate: float) -> None:
         mean = self.means[name][rows] = 0.9 * self.means[name][rows] + 0.1 * slope

@@ -42,6 +42,18 @@ class Prediction(NamedTuple):
     next_word: np.ndarray
 
 
+def predict(
+    weights: network.Weights, features: np.ndarray, heads: np.ndarray, vectors: np.ndarray | None, styles: Iterable[str]
+) -> list[Prediction]:
+    lengths = np.array([len(heads)])
+    state, _, _ = network.forward(weights, network.Batch(features[None], heads[None], lengths, vectors))
+    outputs = [state @ weights[f"output.{style}"] for style in styles]
+    return [
+        Prediction(network.keep_probabilities(output)[0], network.next_word_logs(output, lengths)[0])
+        for output in outputs
+    ]
+
+
 @dataclass
 class Model:
     vocabulary: Vocabulary
@@ -51,15 +63,8 @@ class Model:
     encoder: "Encoder | None" = None
 
     def predict(self, sentence: ParsedSentence, styles: Iterable[str]) -> list[Prediction]:
-        features, heads = self.vocabulary.encode(sentence)
-        lengths = np.array([len(heads)])
         vectors = self.encoder.vectors(sentence.words) if self.encoder else None
-        state, _, _ = network.forward(self.weights, network.Batch(features[None], heads[None], lengths, vectors))
-        outputs = [state @ self.weights[f"output.{style}"] for style in styles]
-        return [
-            Prediction(network.keep_probabilities(output)[0], network.next_word_logs(output, lengths)[0])
-            for output in outputs
-        ]
+        return predict(self.weights, *self.vocabulary.encode(sentence), vectors, styles)
 
     def stored(self) -> StoredModel:
         arrays = {WEIGHTS + name: values.astype(np.float16) for name, values in self.weights.items()}

@@ -12,9 +12,6 @@ from benchmarks.corpora import read_split
 from benchmarks.faults import drops_negation, leaves_mark_open
 from compressor import Budget, Compressor
 from compressor.errors import TerselyError
-from compressor.learned.distilling import teach, teach_with_gold
-from compressor.learned.model import Model
-from compressor.learned.training import Example
 from compressor.limits import MAX_SENTENCE_TOKENS
 from compressor.metrics import token_f1
 from compressor.metrics.files import read_gold
@@ -22,7 +19,7 @@ from compressor.metrics.report import first_words
 from compressor.neural import missing_packages
 from compressor.parsing import parse, tokenise
 from compressor.printing import source_text
-from compressor.stored import SHIPPED, load_model, save_model, was_trained_on
+from compressor.stored import SHIPPED, SHIPPED_ENCODER, load_model, save_model, was_trained_on
 
 STORIES = read_gold(Path(__file__).parents[3] / "docs" / "examples" / "three-stories.jsonl").items
 needs_extra = pytest.mark.skipif(bool(missing_packages()), reason="needs the neural extra")
@@ -125,7 +122,7 @@ def test_odd_sentences_get_finite_scores(system):
 
 def test_the_shipped_files_keep_to_their_sizes():
     assert SHIPPED["learned"].stat().st_size < 10_000_000
-    assert SHIPPED["neural"].stat().st_size <= 35_000_000
+    assert SHIPPED["neural"].stat().st_size + SHIPPED_ENCODER.stat().st_size <= 35_000_000
 
 
 def test_the_light_systems_import_no_heavy_library():
@@ -145,16 +142,21 @@ def test_a_model_of_another_network_version_is_refused(tmp_path):
         Compressor(tmp_path / "old.tersely")
 
 
-def test_a_teachers_pairs_hold_its_word_probabilities_and_lean_towards_the_gold():
-    teacher, [sentence] = Model.load(SHIPPED["learned"]), parse([STORIES[0].tokens])
-    [prediction] = teacher.predict(sentence, ["gentle"])
+@needs_extra
+def test_a_network_that_was_trained_on_another_encoder_is_refused(tmp_path):
+    stored = load_model(SHIPPED["neural"])
+    stored.arrays["encoder_checksum"] = np.zeros(4, np.uint8)
+    save_model(stored, tmp_path / "stale.tersely")
 
-    _, plain = teach(teacher, sentence)
-    _, leaning = teach_with_gold(teacher, Example(sentence, [[0]], "gentle"))
+    with pytest.raises(TerselyError, match="another encoder"):
+        Compressor(tmp_path / "stale.tersely")
 
-    assert plain["gentle"].sum(axis=1)[1:] == pytest.approx(prediction.keep[1:], abs=0.005)
-    assert leaning["gentle"][1, 0] > plain["gentle"][1, 0] + 0.1
-    assert np.array_equal(leaning["headline"], plain["headline"])
+
+@needs_extra
+def test_a_model_that_holds_its_own_encoder_is_a_system():
+    compression = Compressor(SHIPPED_ENCODER).compress("The very old bridge was finally closed.", words=4)
+
+    assert compression.text == "The bridge was closed."
 
 
 @pytest.mark.parametrize("system", ["learned", "neural"])
