@@ -14,6 +14,7 @@ from compressor.rules.syntax import (
     is_verb,
     labelled,
     partitive_object,
+    words_below,
 )
 
 REPORTING_VERBS = frozenset(
@@ -95,6 +96,16 @@ def copula(s: ParsedSentence) -> Iterator[Finding]:
             # "Smith, who is the mayor," can become "Smith, the mayor,".
             support = s.heads[verb] if s.deps[verb] == "relcl" and s.words[_clause_start(s, verb) - 1] == "," else verb
             yield index, [needs(verb, index, *_stand_ins(s, index)), needs(index, support)]
+        elif predicates := _other_predicates(s, index):
+            yield index, [needs(index, *predicates)]
+
+
+def _other_predicates(s: ParsedSentence, verb: int) -> list[int]:
+    """What completes a "be" that has no noun or adjective: "were *on* the scene", "is *here*"."""
+    if s.lemmas[verb] != "be" or not is_verb(s, verb) or dependants(s, verb, ("attr", "acomp")):
+        return []
+    following = [child for child in dependants(s, verb, ("prep", "advmod", "xcomp", "ccomp")) if child > verb]
+    return [word for child in following for word in words_below(s, child)]
 
 
 @rule("particle", "A particle and its verb stay or go together, as in “give up”.")
