@@ -173,7 +173,7 @@ def test_the_default_system_keeps_its_dev_score(shared_data):
 
     outputs = [compressor.score(item.tokens).compress(Budget(tokens=len(item.golds[0]))).kept for item in items]
 
-    assert fmean(token_f1(kept, item.golds) for kept, item in zip(outputs, items, strict=True)) > 0.81
+    assert fmean(token_f1(kept, item.golds) for kept, item in zip(outputs, items, strict=True)) > 0.815
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
