@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from math import log10
 from statistics import fmean
 from typing import Any
 
@@ -88,8 +89,17 @@ def tune(examples: Sequence[Example], advance: Callable[[], object] = lambda: No
             advance()
         return trials[weight].loss
 
+    def search(low: float, high: float) -> None:
+        minimize(loss, [(low + high) / 2], method="Powell", bounds=[(low, high)], options={"xtol": 0.01, "ftol": 1e-3})
+
     for bracket in BRACKETS:
-        minimize(loss, [fmean(bracket)], method="Powell", bounds=[bracket], options={"xtol": 0.01, "ftol": 1e-3})
+        search(*bracket)
+    # A search that stalls on a wide step can miss a narrow, lower one just past its edge.
+    tried = sorted(weight for weight in trials if weight)
+    lowest = min(trials[weight].loss for weight in tried)
+    for left, right in pairwise(tried):
+        if (trials[left].loss == lowest) != (trials[right].loss == lowest):
+            search(log10(left), log10(right))
     lowest = min(trial.loss for trial in trials.values())
     ties = [trials[weight] for weight in sorted(trials) if trials[weight].loss <= lowest + 1e-9]
     # The middle of a flat step is further from its edges than the first point found on it.
