@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from compressor.errors import TerselyError
@@ -47,13 +47,13 @@ def new_secret() -> str:
 
 
 def count_places(study: Study) -> Fill:
-    def by_list(**filters: object) -> Counter[int]:
-        raters = study.raters.filter(excluded=False, **filters)
-        return Counter(dict(raters.values_list("list_number").annotate(count=Count("pk"))))
-
-    # Active first: somebody who finishes between the two queries is then counted twice, rather than missed.
-    active = by_list(status=Rater.Status.ACTIVE, last_seen__gte=idle_limit(study))
-    return Fill(by_list(status=Rater.Status.COMPLETE), active)
+    # One query, so that somebody who finishes meanwhile is neither missed nor counted twice.
+    holds_place = Q(status=Rater.Status.COMPLETE) | Q(status=Rater.Status.ACTIVE, last_seen__gte=idle_limit(study))
+    rows = study.raters.filter(holds_place, excluded=False).values_list("status", "list_number").annotate(Count("pk"))
+    fill = Fill(Counter(), Counter())
+    for status, list_number, count in rows:
+        (fill.finished if status == Rater.Status.COMPLETE else fill.active)[list_number] = count
+    return fill
 
 
 def find_participant(study: Study, participant: str) -> Rater | None:

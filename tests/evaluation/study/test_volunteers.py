@@ -2,6 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -289,3 +290,17 @@ def test_arrivals_are_limited_by_the_hour(study):
     assert "A lot of people" in visitor.join()
     Rater.objects.update(consented=timezone.now() - timedelta(minutes=61))
     assert "What to do" in visitor.join(ticket=ticket)
+
+
+def test_a_rater_who_finishes_while_places_are_counted_counts_once(study):
+    waiting = [make_rater(study, trials=1)]
+
+    def finish_before_a_second_query(execute, *query):
+        if queries and waiting:
+            Rater.objects.filter(pk=waiting.pop().pk).update(status=Rater.Status.COMPLETE)
+        queries.append(query)
+        return execute(*query)
+
+    queries = []
+    with connection.execute_wrapper(finish_before_a_second_query):
+        assert enrolment.count_places(study).total == 1
