@@ -91,6 +91,11 @@ def join(plan: Sequence[Piece], kept: Iterable[int], *, capitalise: bool = True)
     return "".join(parts)
 
 
+def spaces_before(plan: Sequence[Piece]) -> list[bool]:
+    """Whether a space comes before each token, when the whole sentence is printed."""
+    return [index > 0 and not _is_tight(plan, index - 1, index) for index in range(len(plan))]
+
+
 def width_before(plan: Sequence[Piece], left: int, right: int) -> int:
     """The characters that token `left` and its space take when `right` is the next one kept."""
     return len(_before(plan, left, right, plan[left].text))
@@ -98,11 +103,13 @@ def width_before(plan: Sequence[Piece], left: int, right: int) -> int:
 
 def _before(plan: Sequence[Piece], left: int, right: int, text: str) -> str:
     piece, following = plan[left], plan[right]
-    neighbours = right == left + 1
-    if piece.article and following.takes and not neighbours:
+    if piece.article and following.takes and right != left + 1:
         text = text[0] + following.takes[1:]
-    tight = piece.tight_after or following.tight_before or (neighbours and following.joined)
-    return text if tight else text + " "
+    return text if _is_tight(plan, left, right) else text + " "
+
+
+def _is_tight(plan: Sequence[Piece], left: int, right: int) -> bool:
+    return plan[left].tight_after or plan[right].tight_before or (right == left + 1 and plan[right].joined)
 
 
 def _piece(tokens: Sequence[Token], index: int, side: Side | None, articles: bool, uniform: bool) -> Piece:

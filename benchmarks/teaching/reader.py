@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import torch
 import transformers
 
 from compressor.parsing import ParsedSentence
-from compressor.printing import print_plan
+from compressor.printing import print_plan, spaces_before
 
 MODEL = "FacebookAI/roberta-large"
 # The layers above these serve the pretraining task more than ours, so they are never run.
@@ -57,24 +57,23 @@ class Reader:
     def read(self, sentences: Sequence[ParsedSentence]) -> Iterator[np.ndarray]:
         """For each sentence, a row for its boundary and then for each word."""
         for start in range(0, len(sentences), CHUNK):
-            chunk = [self.cut(sentence) for sentence in sentences[start : start + CHUNK]]
-            path = self.path_of(chunk)
+            chunk = [self._cut(sentence) for sentence in sentences[start : start + CHUNK]]
+            path = self._path_of(chunk)
             if not path.exists():
                 partial = path.with_suffix(".partial.npy")
                 np.save(partial, np.concatenate(self._read_chunk(chunk)))
                 partial.replace(path)
             yield from np.split(np.load(path), np.cumsum([len(pieces) for pieces in chunk])[:-1])
 
-    def cut(self, sentence: ParsedSentence) -> Pieces:
+    def _cut(self, sentence: ParsedSentence) -> Pieces:
         """RoBERTa reads spaces too, so it gets those of natural text, whatever the source had."""
-        plan = print_plan(sentence.tokens)
-        spaces = [not (left.tight_after or right.tight_before or right.joined) for left, right in pairwise(plan)]
+        spaces = spaces_before(print_plan(sentence.tokens))
         words = ["--" if word == "---" else word for word in sentence.words]
-        spelt = [" " * space + word for space, word in zip([False, *spaces], words, strict=True)]
+        spelt = [" " * space + word for space, word in zip(spaces, words, strict=True)]
         encodings = self.tokenizer.encode_batch(spelt, add_special_tokens=False)
         return [[START], *(encoding.ids[:MAX_PIECES_PER_WORD] or [UNKNOWN] for encoding in encodings)]
 
-    def path_of(self, chunk: Sequence[Pieces]) -> Path:
+    def _path_of(self, chunk: Sequence[Pieces]) -> Path:
         return self.folder / f"{hashlib.sha256(repr((MODEL, LAYERS, chunk)).encode()).hexdigest()[:16]}.npy"
 
     def _read_chunk(self, chunk: Sequence[Pieces]) -> list[np.ndarray]:
@@ -92,7 +91,7 @@ class Reader:
         inputs = {}
         for layer in layers.values():
             layer.register_forward_pre_hook(lambda module, given: inputs.update({module: given[0].flatten(0, 1)}))
-        _vectors(model.eval(), [self.cut(sentence) for sentence in self.sample])
+        _vectors(model.eval(), [self._cut(sentence) for sentence in self.sample])
         for name, layer in layers.items():
             model.set_submodule(name, Int8Linear(layer, inputs.pop(layer)))
         return model

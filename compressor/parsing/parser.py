@@ -2,13 +2,13 @@ import gc
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 from compressor.errors import TerselyError
 from compressor.parsing.install import find_parser, parser_name
 from compressor.parsing.sentence import ParsedSentence
-from compressor.printing import print_plan
+from compressor.printing import print_plan, spaces_before
 from compressor.punctuation import is_clitic, plain
 from compressor.tokens import Token
 
@@ -60,9 +60,8 @@ class Parser:
         """The model reads spacing and normal forms too, so give it those of natural text, whatever the source had."""
         from spacy.tokens import Doc
 
-        plan = print_plan(tokens)
         words = [_parser_spelling(token.text) for token in tokens]
-        spaces = [not (left.tight_after or right.tight_before or right.joined) for left, right in pairwise(plan)]
+        spaces = spaces_before(print_plan(tokens))[1:]
         doc = Doc(self._nlp.vocab, words=words, spaces=[*spaces, False][: len(words)])
         for index, norm in _norms(words):
             doc[index].norm_ = norm

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from django.utils.safestring import SafeString, mark_safe
 
 from compressor.parsing import tokenise
-from compressor.printing import print_kept, print_plan
+from compressor.printing import print_kept, print_plan, spaces_before
 from compressor.tokens import Token
 
 if TYPE_CHECKING:
@@ -27,10 +27,7 @@ def display_text(sentence: "Sentence", version: "Gold | Output", *, uniform: boo
 def spaced_words(tokens: Sequence[Token]) -> list[str]:
     """Each token as it is shown on its own, after the space that comes before it, if any."""
     plan = print_plan(tokens)
-    return [
-        piece.text if not i or plan[i - 1].tight_after or piece.tight_before or piece.joined else f" {piece.text}"
-        for i, piece in enumerate(plan)
-    ]
+    return [" " * space + piece.text for space, piece in zip(spaces_before(plan), plan, strict=True)]
 
 
 def strike_words(words: Sequence[str], kept: Iterable[int]) -> SafeString:
