@@ -15,12 +15,18 @@ from compressor.version import __version__
 from .models import Membership, Project, Role
 
 DEFAULT_PROJECT = "default"
+# Earlier releases installed these, and a migration drops their tables.
+RETIRED_APPS = ("django_q",)
 # Sent before a database that is in use gets migrated.
 before_upgrade = Signal()
 
 
+def applied_migrations(executor: MigrationExecutor) -> set[tuple[str, str]]:
+    return {(app, name) for app, name in executor.loader.applied_migrations if app not in RETIRED_APPS}
+
+
 def refuse_newer_database(executor: MigrationExecutor) -> None:
-    unknown = sorted(set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations))
+    unknown = sorted(applied_migrations(executor) - set(executor.loader.disk_migrations))
     if unknown:
         raise TerselyError(
             f"The database was written by a newer Tersely than this one ({__version__}): it has the migration "

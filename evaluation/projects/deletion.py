@@ -12,7 +12,7 @@ from django.dispatch import Signal
 from .credentials import new_token
 from .jobs import Task, cancel_job, start_job, step
 from .members import create_project, may_create_projects
-from .models import Job, Project, Step, User
+from .models import Job, Project, User
 
 BATCH = 250
 Rows = QuerySet[Any]
@@ -58,7 +58,7 @@ def warnings_about(thing: Model) -> list[str]:
 def purge(thing: Model) -> None:
     """Delete it leaves first, in many short transactions. Whoever calls this has hidden it already."""
     for rows in _dependants(_alone(thing)):
-        if rows.model in (Job, Step):
+        if rows.model is Job:
             continue  # They go last, with their project, since one of them is doing this.
         keys = list(rows.values_list("pk", flat=True))
         for start in range(0, len(keys), BATCH):

@@ -43,7 +43,8 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
-    "django_q",
+    "django_tasks",
+    "django_tasks_db",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -117,8 +118,8 @@ DEFAULT_FROM_EMAIL = os.environ.get("TERSELY_MAIL_FROM") or environment.mail_sen
 
 # Where a worker finds the steps of jobs. The views import all but those that are slow to import.
 STEP_MODULES = [ROOT_URLCONF, "evaluation.study.results.fits"]
-# A step that is not acknowledged is offered again after `retry` seconds; see evaluation.projects.jobs.worker.
-Q_CLUSTER = {"name": "tersely", "orm": "default", "retry": 10, "timeout": 10, "poll": 0}
+# Each job has a queue of its own, so any name is allowed.
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": []}}
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = os.environ.get("TERSELY_TIME_ZONE", "UTC")
@@ -130,5 +131,5 @@ LOGGING = {
     "formatters": {"private": {"()": "evaluation.site.logs.PrivateFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "django-q": {"level": "WARNING"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "django_tasks": {"level": "CRITICAL"}},
 }

@@ -1,12 +1,10 @@
 """For make.py: a small site in the middle of its work, with something in every table."""
 
 import random
-from datetime import UTC, datetime
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.test.utils import setup_test_environment
-from django_q.models import OrmQ
 from surface import output_of
 
 from compressor.formats import GOLD_FORMATS, TABLE_FORMATS
@@ -147,4 +145,3 @@ class Site:
         dealing.DEAL_AT_ONCE_DOCUMENTS = adjudication.ACCEPT_AT_ONCE_SENTENCES = 0
         dealing.deal(corpus.annotation)
         adjudication.accept_undisputed(corpus, owner, single=True)
-        OrmQ.objects.update(lock=datetime(2020, 1, 1, tzinfo=UTC))  # due, whatever the clock of a later test says

@@ -6,10 +6,11 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from tqdm import tqdm
 
 from compressor.errors import TerselyError
-from evaluation.projects.models import Job, Project, Step, User
+from evaluation.projects.models import Job, Project, User
 
 from .names import JobFunction
-from .steps import new_step, release_next_stage, run_step
+from .steps import Stage, describe, enqueue
+from .worker import work_once
 
 
 @transaction.atomic
@@ -24,12 +25,14 @@ def start_job(
     **arguments: Any,
 ) -> Job:
     """Queue `function(task, **arguments)`. If the job fails or is cancelled, `clean_up` gets the same arguments."""
-    # A deletion cleans up by going on, so it cannot be cancelled.
-    job = Job.objects.create(project=project, user=user, title=title, past_cancelling=clean_up is function)
-    new_step(job, Step.Stage.START, function, arguments).save()
-    if clean_up:
-        new_step(job, Step.Stage.CLEAN_UP, clean_up, arguments).save()
-    release_next_stage(job)
+    job = Job.objects.create(
+        project=project,
+        user=user,
+        title=title,
+        clean_up_step=describe(Stage.CLEAN_UP, clean_up, arguments) if clean_up else None,
+        past_cancelling=clean_up is function,  # A deletion cleans up by going on, so it cannot be cancelled.
+    )
+    enqueue(job, describe(Stage.START, function, arguments))
     return job
 
 
@@ -67,7 +70,6 @@ def _reconnect() -> None:
 
 def _run_steps(job: Job, watcher: Callable[[], None]) -> None:
     while job.is_active:
-        released = job.steps.filter(released=True).order_by("pk").values_list("pk", flat=True)
-        if not any(run_step(pk, watcher) for pk in released):
+        if not work_once(job, watcher):
             time.sleep(0.1)
         watcher()

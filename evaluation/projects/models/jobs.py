@@ -1,8 +1,11 @@
 from django.db import models
 from django.urls import reverse
+from django_tasks_db.models import DBTaskResult, DBTaskResultQuerySet
 
 from .accounts import User
 from .projects import Project
+
+Step = DBTaskResult
 
 
 class Job(models.Model):
@@ -26,6 +29,8 @@ class Job(models.Model):
     cancel_requested = models.BooleanField(default=False)
     past_cancelling = models.BooleanField(default=False, db_default=False, help_text="Its result is being published.")
     interrupted = models.BooleanField(default=False, help_text="A step failed or was cancelled: the rest are skipped.")
+    last_step = models.JSONField(null=True, help_text="Queued when the chunks are done.")
+    clean_up_step = models.JSONField(null=True, help_text="Queued instead, if the job is interrupted.")
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True)
 
@@ -39,22 +44,11 @@ class Job(models.Model):
     def is_active(self) -> bool:
         return self.finished is None
 
+    @property
+    def queue(self) -> str:
+        return f"job-{self.pk}"
 
-class Step(models.Model):
-    """One call of a function. The steps of a stage run side by side, once the stage before is done."""
-
-    class Stage(models.IntegerChoices):
-        START = 0
-        CHUNK = 1
-        FINISH = 2
-        CLEAN_UP = 3
-
-    job = models.ForeignKey(Job, models.CASCADE, related_name="steps")
-    stage = models.PositiveSmallIntegerField(choices=Stage)
-    function = models.CharField(max_length=200)
-    arguments = models.JSONField()
-    attempts = models.PositiveSmallIntegerField(default=0)
-    released = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return self.function
+    @property
+    def steps(self) -> DBTaskResultQuerySet:
+        """Those that are queued or running."""
+        return Step.objects.filter(queue_name=self.queue)

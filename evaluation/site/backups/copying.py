@@ -5,16 +5,27 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from django.apps.registry import Apps
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, router, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
+from evaluation.projects.database import applied_migrations
+
 BATCH_ROWS = 2000
+
+
+class _QueueMigrations:
+    """One of django-tasks-db's migrations writes to the default database, whichever is being migrated."""
+
+    def db_for_write(self, model: type[Model], **hints: Any) -> str | None:
+        is_historical = model.__module__ == "__fake__"
+        return "backup" if is_historical and model._meta.app_label == "django_tasks_database" else None
 
 
 @contextmanager
@@ -24,9 +35,11 @@ def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
     database = ConnectionHandler({DEFAULT_DB_ALIAS: config})[DEFAULT_DB_ALIAS]
     database.alias = "backup"
     connections[database.alias] = database
+    router.routers.append(_QueueMigrations())
     try:
         yield database
     finally:
+        router.routers.pop()
         database.close()
         del connections[database.alias]
 
@@ -40,7 +53,7 @@ def copy_sqlite(source: Path, target: Path) -> None:
 
 def migrate_like(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> Apps:
     """Give the target the source's schema, which may be older than the code's, and return that schema's models."""
-    applied = MigrationExecutor(source).loader.applied_migrations
+    applied = applied_migrations(MigrationExecutor(source))
     executor = MigrationExecutor(target)
     # Migrations are numbered, so each app's last name is its newest.
     newest = dict(sorted(applied))

@@ -3,6 +3,7 @@
 import time
 
 from django.conf import settings
+from django.db import OperationalError
 
 from compressor.errors import TerselyError
 from evaluation.projects import audit
@@ -42,6 +43,13 @@ def clean_up(task, **arguments):
 @step("sample.crash")
 def crash(task):
     raise KeyError("somebody's text")
+
+
+@step("sample.unlucky")
+def lose_the_database_once(task):
+    note(task, "tried")
+    if task.job.project.events.count() == 1:
+        raise OperationalError("it went away")
 
 
 def hang_the_first_time(task):

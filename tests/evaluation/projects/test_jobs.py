@@ -1,9 +1,9 @@
 import re
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from django.db import connection
 from django.urls import reverse
 
 import evaluation
@@ -12,11 +12,12 @@ from compressor.errors import TerselyError
 from evaluation.corpora.running import Recipe
 from evaluation.corpora.running.jobs import start_run
 from evaluation.projects.jobs import cancel_job, run_job, start_job
-from evaluation.projects.jobs.steps import claim
-from evaluation.projects.jobs.worker import work_once
+from evaluation.projects.jobs.steps import MAX_ATTEMPTS, claim
+from evaluation.projects.jobs.worker import work, work_once
 from evaluation.projects.models import Step
 from tests.evaluation.projects import sample_jobs
 from tests.factories import make_corpus
+from tests.processes import wait_until
 
 
 def start(project, *texts):
@@ -95,30 +96,63 @@ def test_a_crash_is_reported_without_its_text(project):
         run_job(start_job(project, sample_jobs.crash, title="Crash"))
 
 
-def test_a_step_that_somebody_is_running_is_left_alone(project, run_jobs):
+def test_a_step_is_left_alone_while_its_worker_lives_and_then_taken_up(project, run_jobs):
     job = start(project, "a")
-    with claim(f"step-{job.steps.get(released=True).pk}"):
+    with claim("slow"):
+        job.steps.get().claim("slow")
         run_jobs()
-    assert outcome(job) == ("waiting", [])
+        assert outcome(job) == ("waiting", [])
+    run_jobs()
+    assert outcome(job) == ("done", ["a", "published"])
+    assert Step.objects.count() == 0
 
 
-def test_racing_workers_run_each_chunk_once(transactional_db, project):
-    texts = [str(number) for number in range(30)]
-    job = start(project, *texts)
+def test_a_step_whose_worker_died_just_after_it_counts_once(project, run_jobs):
+    job = start(project, "a")
+    first = job.steps.get()
     work_once()
+    Step.objects.filter(pk=first.pk).update(status="RUNNING")
+    run_jobs()
+    assert outcome(job) == ("done", ["a", "published"])
 
-    def drain():
-        while work_once():
-            pass
-        connection.close()
 
-    workers = [threading.Thread(target=drain) for _ in range(4)]
-    for worker in workers:
-        worker.start()
-    for worker in workers:
-        worker.join()
+def test_a_step_that_kills_every_worker_fails_its_job(project, run_jobs):
+    job = start(project, "a")
+    for number in range(MAX_ATTEMPTS):
+        job.steps.get().claim(f"dead-{number}")
+    run_jobs()
+    assert outcome(job) == ("failed", ["cleaned"])
+    assert "interrupted 25 times" in job.error
+
+
+@contextmanager
+def workers(count):
+    stop = threading.Event()
+    threads = [threading.Thread(target=work, args=[stop]) for _ in range(count)]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
+
+
+def test_racing_workers_and_a_command_run_each_chunk_once(transactional_db, project):
+    texts = [str(number) for number in range(30)]
+    with workers(3):
+        job = run_job(start(project, *texts))
     status, notes = outcome(job)
     assert (status, sorted(notes[:-1]), notes[-1]) == ("done", sorted(texts), "published")
+
+
+def test_a_worker_outlives_the_loss_of_its_database_and_does_the_step_again(transactional_db, project, caplog):
+    job = start_job(project, sample_jobs.lose_the_database_once, title="Unlucky")
+    with workers(1):
+        wait_until(lambda: outcome(job)[0] == "done")
+    assert outcome(job) == ("done", ["tried", "tried"])
+    assert caplog.messages == ["Storage is unavailable: it went away"]
 
 
 def test_a_new_worker_knows_every_step(site):
@@ -130,7 +164,9 @@ def test_a_new_worker_knows_every_step(site):
 
 def test_a_step_from_another_release_fails_its_job_with_the_reason(project, run_jobs):
     job = start(project, "a")
-    job.steps.filter(released=True).update(function="later.step")
+    step = job.steps.get()
+    step.args_kwargs["kwargs"]["function"] = "later.step"
+    step.save()
     run_jobs()
     assert outcome(job) == ("failed", ["cleaned"])
     assert "does not know the step later.step" in job.error
@@ -139,7 +175,7 @@ def test_a_step_from_another_release_fails_its_job_with_the_reason(project, run_
 def test_a_run_that_is_cancelled_in_its_last_step_is_not_published(project, run_jobs, monkeypatch):
     corpus = make_corpus(project, ["The old bridge was finally closed ."])
     job, signature = start_run(corpus, Recipe(system="sen")), Compressor.signature
-    while not job.steps.filter(released=True, stage=Step.Stage.FINISH).exists():
+    while not job.steps.filter(args_kwargs__kwargs__stage="finish").exists():
         work_once()
     monkeypatch.setattr(Compressor, "signature", lambda self: cancel_job(job) and signature(self))
     run_jobs()

@@ -7,6 +7,10 @@ import psutil
 from tests.processes import wait_until
 
 ROOT = Path(__file__).parents[3]
+HANG = """from evaluation.projects.database import find_project
+from evaluation.projects.jobs import start_job
+from tests.evaluation.projects.sample_jobs import hang_the_first_time
+start_job(find_project(), hang_the_first_time, title='Hang')"""
 
 
 def have_ended(processes):
@@ -31,11 +35,7 @@ def test_it_serves_without_the_engine_and_stops_cleanly(site):
 def test_a_killed_worker_is_restarted_and_its_job_taken_up_again(site):
     site.environment["PYTHONPATH"] = str(ROOT)
     with site.serving("--job-workers=1", "--web-workers=1") as server:
-        site.python(
-            "from evaluation.projects.jobs import start_job\n"
-            "from tests.evaluation.projects.sample_jobs import hang_the_first_time\n"
-            "start_job(Project.objects.get(), hang_the_first_time, title='Hang')"
-        )
+        site.python(HANG)
         wait_until((site.home / "started").exists)
         server.job_workers()[0].kill()
         assert wait_until((site.home / "finished").exists)
@@ -43,6 +43,18 @@ def test_a_killed_worker_is_restarted_and_its_job_taken_up_again(site):
         children = server.descendants()
         server.process.kill()
         assert wait_until(lambda: have_ended(children))
+
+
+def test_a_worker_that_is_stopped_in_a_step_ends_and_leaves_it_to_the_next(site):
+    site.environment["PYTHONPATH"] = str(ROOT)
+    site.run("migrate")
+    site.python(HANG)
+    for trace in ("started", "finished"):
+        with site.start("worker") as worker:
+            wait_until((site.home / trace).exists)
+            worker.terminate()
+            assert worker.communicate()[1] == ""
+        assert worker.returncode == 128 + signal.SIGTERM
 
 
 def test_it_says_when_the_port_is_taken(site):
