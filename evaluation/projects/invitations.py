@@ -10,7 +10,7 @@ from compressor.errors import TerselyError
 
 from . import audit
 from .credentials import digest, new_token
-from .models import Invitation, Project, Role, User
+from .models import Invitation, Membership, Project, Role, User
 
 LIFETIME_DAYS = 7
 # Sent with `invitation`, `user` and `is_new`, which says that they were no member before. No transaction is open.
@@ -32,6 +32,11 @@ def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(places__gt=0, expires__gt=timezone.now())
 
 
+def still_open_to(membership: Membership) -> QuerySet[Invitation]:
+    """The links that the member came by, and could use again with a new account."""
+    return open_invitations().filter(project=membership.project, used_by=membership.user)
+
+
 def is_overtaken(invitation: Invitation, user: User) -> bool:
     """Whether accepting it would undo a demotion or a removal that came after it."""
     project = invitation.project
@@ -49,4 +54,5 @@ def accept(invitation: Invitation, user: User) -> None:
     if not open_invitations().filter(pk=invitation.pk).update(places=F("places") - 1):
         raise TerselyError("This invitation has just been used up. Ask for a new one.")
     invitation.project.memberships.update_or_create(user=user, defaults={"role": invitation.role})
+    invitation.used_by.add(user)
     audit.record(invitation.project, user, "joined", f"As {invitation.get_role_display().lower()}")

@@ -52,6 +52,7 @@ class Invitation(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     places = models.PositiveIntegerField(help_text="How many more people may use it.")
     invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    used_by = models.ManyToManyField(User, related_name="+")
     destination = models.CharField(max_length=200, blank=True, help_text="The page to show after joining.")
     created = models.DateTimeField(auto_now_add=True)
     expires = models.DateTimeField()

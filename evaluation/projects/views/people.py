@@ -15,7 +15,7 @@ from evaluation.projects import audit, credentials, invitations, members
 from evaluation.projects.access import SignedInRequest, public, requires
 from evaluation.projects.forms import InviteForm, JoinForm, RoleForm
 from evaluation.projects.models import Invitation, Project, Role, User
-from evaluation.projects.pages import absolute_url, ask_first, paginate, search_text
+from evaluation.projects.pages import absolute_url, paginate, search_text
 from evaluation.projects.responses import problem
 from evaluation.projects.search import containing
 from evaluation.projects.submissions import secret_for
@@ -69,6 +69,10 @@ def member(request: SignedInRequest, project: Project, member_id: int) -> HttpRe
             form.add_error(None, str(error))
         else:
             messages.success(request, f"{member.user} is now {member.get_role_display().lower()}.")
+            if member.user != request.user and invitations.still_open_to(member).filter(role__gt=member.role):
+                messages.warning(
+                    request, "The link that they joined by would give a new account the old role. Revoke it below."
+                )
             return redirect("home") if member.user == request.user else redirect("projects:people", project.slug)
     context = {"member": member, "form": form, "may_issue_link": members.may_issue_link(request.user, member.user)}
     return render(request, "projects/member.html", context)
@@ -77,16 +81,14 @@ def member(request: SignedInRequest, project: Project, member_id: int) -> HttpRe
 @requires(Role.OWNER)
 def remove(request: SignedInRequest, project: Project, member_id: int) -> HttpResponse:
     member = get_object_or_404(project.memberships, pk=member_id)
+    links = invitations.still_open_to(member)
     if request.method != "POST":
-        consequences = [
-            "They lose access at once, and the invitation links that they made stop working.",
-            "Everything that they wrote is kept. Their unfinished documents go to the other annotators.",
-            "Only a new invitation can bring them back.",
-        ]
-        back = reverse("projects:member", args=[project.slug, member_id])
-        return ask_first(request, f"Remove {member.user} from {project}?", consequences, f"Remove {member.user}", back)
+        return render(request, "projects/remove.html", {"member": member, "places": sum(each.places for each in links)})
     try:
-        members.remove_member(member, request.user)
+        with transaction.atomic():
+            members.remove_member(member, request.user)
+            if "revoke" in request.POST:
+                links.delete()
     except TerselyError as error:
         messages.error(request, str(error))
         return redirect("projects:member", project.slug, member_id)

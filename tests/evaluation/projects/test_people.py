@@ -149,3 +149,21 @@ def test_a_used_up_link_takes_its_member_to_the_project(client, project, owner):
 def test_nobody_is_named_like_the_final_version(project, owner, name):
     assert "Choose another" in join(invite(project, owner, Role.ANNOTATOR), name).text
     assert roles(project) == {"owner": Role.OWNER}
+
+
+@pytest.mark.parametrize(("answer", "status"), [({"revoke": "on"}, 410), ({}, 302)])
+def test_removing_offers_to_revoke_the_link_that_they_joined_by(client, project, owner, annotator, answer, status):
+    link, other = (invite(project, owner, Role.ANNOTATOR, places=5) for _ in range(2))
+    join(link, "nia"), join(link, "oli")
+    assert "revoke" not in client.get(member_url("remove_member", project, annotator)).text
+    url = member_url("remove_member", project, User.objects.get(username="nia"))
+    assert "It has 3 places left" in client.get(url).text
+    client.post(url, answer)
+    assert [join(link, "nia2").status_code, join(other, "pat").status_code] == [status, 302]
+    assert {"nia", "oli"} & roles(project).keys() == {"oli"}
+
+
+def test_a_demotion_warns_of_the_link_that_still_gives_the_old_role(client, project, owner):
+    join(invite(project, owner, Role.RESEARCHER, places=2), "nia")
+    url = member_url("member", project, User.objects.get(username="nia"))
+    assert "Revoke it below" in client.post(url, {"role": Role.ANNOTATOR}, follow=True).text
