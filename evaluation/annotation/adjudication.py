@@ -124,6 +124,7 @@ def accept_in_background(task: Task, corpus_id: int, ids: list[int]) -> str:
     corpus = Corpus.objects.get(pk=corpus_id)
     for done, batch in enumerate(in_batches(ids, SENTENCES_PER_WRITE)):
         task.report(done * SENTENCES_PER_WRITE, len(ids))
+        task.stop_if_cancelled()
         _accept(corpus, batch, task.job.user)
     return reverse("annotation:disputes", args=[task.job.project.slug, corpus_id])
 

@@ -43,6 +43,7 @@ def deal(job: AnnotationJob) -> None:
 @step("dealing.deal")
 def deal_in_background(task: Task, job_id: int, number: int) -> None:
     _deal(job_id, number, task.report)
+    task.point_of_no_return()
 
 
 @step("dealing.end")

@@ -3,6 +3,7 @@
 import csv
 import json
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -11,13 +12,17 @@ from django.test import Client
 
 from compressor import Compressor
 from compressor.formats import read_records
-from evaluation.corpora.models import Corpus, Gold
+from evaluation.corpora.browse.faults import plan_checks
+from evaluation.corpora.models import Corpus, Gold, Run, TrainedSystem
+from evaluation.projects.jobs import Task, cancel_job, start_job
+from evaluation.projects.jobs.names import function_named
 from evaluation.projects.models import Job, Project, User
 from evaluation.site.backups.restoring import restore_backup
 from evaluation.site.backups.writing import write_backup
 from evaluation.study.design.files import describe, load_study
 from evaluation.study.design.lifecycle import open_study
-from evaluation.study.models import Rater, Study
+from evaluation.study.judges.jobs import add_judge
+from evaluation.study.models import Fit, Rater, Stimulus, Study
 from tests.evaluation.annotation.conftest import Person
 from tests.evaluation.study.studies import Visitor
 from tests.released.surface import SENTENCE, output_of
@@ -124,6 +129,32 @@ def test_the_queued_jobs_run(restored, run_jobs):
     assert Corpus.objects.get(name="Queued").sentences.count() == 1
     assert set(Project.objects.get().trained_systems.values_list("name", flat=True)) == {"ours", "queued learned"}
     assert Gold.objects.filter(source__kind="adjudicated").count() > 30
+
+
+def test_no_kind_of_job_accepts_a_late_cancel_and_then_publishes(restored, run_jobs, chat_server, monkeypatch):
+    def published():
+        things = (Corpus.objects.visible(), Run.objects.visible(), TrainedSystem.objects, Stimulus.objects)
+        return [each.count() for each in (*things, Gold.objects, Fit.objects.exclude(stamp=""))]
+
+    def cancelled_in_its_last_step(name):
+        def call(task, **arguments):
+            if name.partition(".")[2] not in ("plan", "start", "chunk", "check", "list"):
+                cancel_job(task.job)
+            return function_named(name)(task, **arguments)
+
+        return call
+
+    chat_server.define()
+    add_judge(Study.objects.get(name=OPEN_STUDY), "scripted", None)
+    corpus = Corpus.objects.get(name="Demo news")
+    start_job(corpus.project, plan_checks, title="Check", corpus_id=corpus.pk)
+    before, jobs = published(), list(Job.objects.filter(finished=None).values_list("pk", flat=True))
+    monkeypatch.setattr("evaluation.projects.jobs.steps.function_named", cancelled_in_its_last_step)
+    monkeypatch.setattr(Task, "report", lambda *_: None)  # as in the half second after it last looked
+    run_jobs()
+    ends = Counter(Job.objects.filter(pk__in=jobs).values_list("cancel_requested", "status"))
+    assert ends == {(True, "cancelled"): 12, (False, "done"): 1}  # A deletion refuses to be cancelled.
+    assert published() == before
 
 
 def test_the_exports_import_and_the_design_opens(release, project):

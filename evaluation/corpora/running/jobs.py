@@ -33,13 +33,20 @@ def start_run(corpus: Corpus, recipe: Recipe, *, user: User | None = None, **sco
     return _start(run, f"Run {run.name} on {corpus.name}", user)
 
 
-def run_system(corpus: Corpus, recipe: Recipe, *, report: Callable[..., None] | None = None, **scope: Any) -> Run:
-    """Do a run here and now, as part of some other job. `scope` is as for `new_run`."""
+def run_system(
+    corpus: Corpus,
+    recipe: Recipe,
+    *,
+    report: Callable[..., None] | None = None,
+    last_check: Callable[[], None] = lambda: None,
+    **scope: Any,
+) -> Run:
+    """Do a run here and now, as part of some other job. `last_check` may stop it. `scope` is as for `new_run`."""
     run = new_run(corpus, recipe, **scope)
     try:
         for chunk in plan_chunks(run):
             compress_chunk(run, chunk["first"], chunk["last"], report or (lambda: None))
-        return _publish(run)
+        return _publish(run, last_check)
     except BaseException:
         purge(run)
         raise

@@ -152,6 +152,8 @@ def _attempt(call: Call, task: Task, attempt: int) -> dict[str, Any]:
             raise Cancelled
         Job.objects.filter(pk=job.pk, status=Job.Status.WAITING).update(status=Job.Status.RUNNING)
         url = function_named(call["function"])(task, **call["arguments"])
+        if call["stage"] in (Stage.START, Stage.FINISH) and not task.next_steps and not job.clean_up_step:
+            task.point_of_no_return()  # A job that keeps its work as it goes has nothing to publish, or to undo.
     except (OperationalError, InterfaceError):
         raise  # the step runs again when the database is back
     except Cancelled:

@@ -15,6 +15,7 @@ def move_steps(apps: Any, schema_editor: Any) -> None:
         apps.get_model(name).objects.using(schema_editor.connection.alias)
         for name in ("projects.Step", "projects.Job", "django_tasks_database.DBTaskResult")
     )
+    jobs.filter(steps__function="deletion.purge").update(past_cancelling=True)  # It cleans up by going on.
     for step in steps.order_by("pk"):
         stage = STAGES[step.stage]
         call = {"stage": stage, "function": step.function, "arguments": step.arguments}

@@ -114,18 +114,19 @@ def run_systems(task: Task, study_id: int) -> str:
             assert item.sentence is not None
             by_corpus[item.sentence.corpus].append(item)
         for corpus, some in by_corpus.items():
-            run = _run(materials, condition, corpus, some, lambda *progress: task.report(len(tried), total))
+            run = _run(materials, condition, corpus, some, task, lambda *progress: task.report(len(tried), total))
             _hold(study, condition, list(_cells_of(run, condition, some)))
         tried.add(condition.pk)
     return study.get_absolute_url()
 
 
-def _run(materials: Materials, condition: Condition, corpus: Corpus, items: list[Item], report: Any) -> Run:
+def _run(materials: Materials, condition: Condition, corpus: Corpus, items: list[Item], task: Task, report: Any) -> Run:
     target = condition.lengths_from_id
     lengths = {item.sentence_id: materials.columns[target][item.pk].length for item in items} if target else None
     name = free_name(f"{condition} in {materials.study}", corpus.runs.visible().values_list("name", flat=True))
     sentences = [item.sentence_id for item in items]
-    return run_system(corpus, _recipe(condition), name=name, sentences=sentences, lengths=lengths, report=report)
+    scope = {"name": name, "sentences": sentences, "lengths": lengths}
+    return run_system(corpus, _recipe(condition), report=report, last_check=task.stop_if_cancelled, **scope)
 
 
 def _cells_of(run: Run, condition: Condition, items: Sequence[Item]) -> Iterator[Stimulus]:
