@@ -4,6 +4,10 @@ import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Event
+
+# An interrupt in the middle of a query can come out as a database error, which a worker would wait out.
+asked_to_stop = Event()
 
 
 def stop_signals() -> list[signal.Signals]:
@@ -19,6 +23,7 @@ def stopping_cleanly() -> Iterator[None]:
     def stop(number: int, _frame: object) -> None:
         received.append(number)
         if len(received) == 1:  # A closing terminal sends two, and the second must not cut the clean-up short.
+            asked_to_stop.set()
             raise KeyboardInterrupt
 
     def reset() -> None:

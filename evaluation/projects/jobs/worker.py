@@ -6,6 +6,7 @@ the system frees however the process ends.
 
 import logging
 import sys
+import time
 from collections.abc import Callable
 from threading import Event
 from typing import Any
@@ -46,6 +47,7 @@ def recover() -> None:
 
 
 def work(stop: Event) -> None:
+    """A signal handler may set `stop`, which could deadlock if this waited on it."""
     while not stop.is_set():
         try:
             recover()
@@ -53,11 +55,11 @@ def work(stop: Event) -> None:
                 with claim(name := uuid4().hex):
                     Worker(worker_id=name, **ONE_STEP).run()
             else:
-                stop.wait(IDLE_SECONDS)
+                time.sleep(IDLE_SECONDS)
         except (OperationalError, InterfaceError, OSError) as error:
             logger.error("Storage is unavailable: %s", str(error).partition("\n")[0])
             connection.close()
-            stop.wait(RECOVERY_SECONDS)
+            time.sleep(RECOVERY_SECONDS)
     connection.close()
 
 

@@ -1,10 +1,10 @@
 import os
-from threading import Event
 from typing import Any
 
 from evaluation.projects.commands import SiteCommand
 from evaluation.projects.jobs.worker import work
 from evaluation.site.serving.supervisor import stop_with_supervisor
+from evaluation.site.stopping import asked_to_stop
 
 
 class Command(SiteCommand):
@@ -17,4 +17,4 @@ class Command(SiteCommand):
         os.environ.setdefault("OMP_NUM_THREADS", "1")
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         stop_with_supervisor()
-        work(Event())
+        work(asked_to_stop)
