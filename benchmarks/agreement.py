@@ -1,4 +1,4 @@
-"""The cost of the agreement page and the job's dashboard, for crowds in which everybody does every sentence."""
+"""The cost of the agreement page and the annotation dashboard, for crowds in which everybody does every sentence."""
 
 import random
 from typing import Any

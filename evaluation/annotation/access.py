@@ -1,4 +1,4 @@
-"""Fetch a job's parts through the project, and an annotator's through who is signed in."""
+"""Fetch an annotation job's parts through the project, and an annotator's through who is signed in."""
 
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
@@ -9,9 +9,12 @@ from evaluation.projects.models import Project
 from .models import AnnotationJob, Annotator
 
 
-def find_job(project: Project, corpus_id: int) -> AnnotationJob:
-    jobs = AnnotationJob.objects.select_related("corpus__project")
-    return get_object_or_404(jobs, corpus=corpus_id, corpus__project=project, corpus__published=True)
+def find_annotation(project: Project, corpus_id: int) -> AnnotationJob:
+    rows = AnnotationJob.objects.select_related("corpus__project")
+    return get_object_or_404(rows, corpus=corpus_id, corpus__project=project, corpus__published=True)
+
+
+find_job = find_annotation  # its released name
 
 
 def find_own_part(request: SignedInRequest, project: Project, corpus_id: int) -> Annotator:

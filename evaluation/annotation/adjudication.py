@@ -109,7 +109,7 @@ def adjudicate(
 
 
 def accept_undisputed(corpus: Corpus, by: User, *, single: bool) -> Job | None:
-    """Confirm them all as they were written: at once, or in a job that is returned if there are many."""
+    """Confirm them all as they were written: at once, or in a background job that is returned if there are many."""
     ids = Docket(corpus).undisputed(single=single)
     if len(ids) > ACCEPT_AT_ONCE_SENTENCES:
         title = f"Accept the undisputed compressions of {corpus}"

@@ -1,4 +1,4 @@
-"""What a researcher wants to know about each annotator of a job."""
+"""What a researcher wants to know about each annotator of an annotation job."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -41,9 +41,9 @@ def job_progress(job: AnnotationJob) -> Progress:
     return Progress(sum(share.answered for share in shares), sum(share.size for share in shares) + waiting)
 
 
-def _undealt(job: AnnotationJob) -> int:
+def _undealt(annotation: AnnotationJob) -> int:
     extent = {"document": OuterRef("document"), "start__lte": OuterRef("position"), "end__gt": OuterRef("position")}
-    return job.corpus.sentences.in_use().filter(~Exists(Assignment.objects.held().filter(**extent))).count()
+    return annotation.corpus.sentences.in_use().filter(~Exists(Assignment.objects.held().filter(**extent))).count()
 
 
 def standings(annotators: Sequence[Annotator]) -> list[Standing]:

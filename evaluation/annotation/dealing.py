@@ -1,4 +1,4 @@
-"""Deal a job's passages out, and move them between annotators.
+"""Deal an annotation job's passages out, and move them between annotators.
 
 A deal reads the assignments, has `shares` decide who should hold what, and writes the difference in small batches, so
 that nobody's save waits for it. Deals are numbered. Each batch first checks that no later deal has begun, and stops if
@@ -30,7 +30,7 @@ class Change(NamedTuple):
 
 
 def deal(job: AnnotationJob) -> None:
-    """Bring the assignments into line with the team and the settings: at once, or for a large corpus in a job."""
+    """Bring the assignments into line with the team and the settings: in the background, for a large corpus."""
     number = _begin_deal(job)
     if max(job.corpus.documents.count(), job.corpus.sentences.count() / LONGEST_PASSAGE) <= DEAL_AT_ONCE_DOCUMENTS:
         _deal(job.pk, number, lambda done, total: None)
@@ -53,29 +53,33 @@ def end_deal(task: Task | None, job_id: int, number: int) -> None:
 
 
 @transaction.atomic
-def _begin_deal(job: AnnotationJob) -> int:
-    row = AnnotationJob.objects.filter(pk=job.pk)
+def _begin_deal(annotation: AnnotationJob) -> int:
+    row = AnnotationJob.objects.filter(pk=annotation.pk)
     row.update(deals_begun=F("deals_begun") + 1)
     return row.values_list("deals_begun", flat=True).get()
 
 
 def _deal(job_id: int, number: int, report: Callable[[int, int], None]) -> None:
     latest = AnnotationJob.objects.filter(pk=job_id, deals_begun=number)
-    if (job := latest.first()) is None:
+    if (annotation := latest.first()) is None:
         return
 
     def write(change: Callable[..., None], *arguments: object, **options: object) -> bool:
         with transaction.atomic():
             if is_latest := latest.select_for_update(no_key=True).exists():
-                hold(job.annotators.all())
+                hold(annotation.annotators.all())
                 change(*arguments, **options)
         return is_latest
 
-    main_round = [each for each in passages_of(job.corpus) if not job.is_calibration(each.position, each.start)]
-    for passage, positions in plan_cuts(main_round, job.annotators.filter(active=True).count(), job.per_sentence):
+    main_round = [
+        each for each in passages_of(annotation.corpus) if not annotation.is_calibration(each.position, each.start)
+    ]
+    for passage, positions in plan_cuts(
+        main_round, annotation.annotators.filter(active=True).count(), annotation.per_sentence
+    ):
         if not write(cut, passage, positions):
             return
-    batches = list(in_batches(_plan(job)))
+    batches = list(in_batches(_plan(annotation)))
     for done, batch in enumerate(batches):
         report(done, len(batches))
         if not write(_apply, batch, pinned=False):
@@ -83,35 +87,37 @@ def _deal(job_id: int, number: int, report: Callable[[int, int], None]) -> None:
     end_deal(None, job_id, number)
 
 
-def _plan(job: AnnotationJob) -> Iterator[Change]:
-    passages = passages_of(job.corpus)
-    team = dict(job.annotators.filter(active=True).order_by("pk").values_list("pk", "takes_more"))
-    staffing = {(each.document, each.start): Staffing(each.size, wanted) for each, wanted in _wanted(job, passages)}
+def _plan(annotation: AnnotationJob) -> Iterator[Change]:
+    passages = passages_of(annotation.corpus)
+    team = dict(annotation.annotators.filter(active=True).order_by("pk").values_list("pk", "takes_more"))
+    staffing = {
+        (each.document, each.start): Staffing(each.size, wanted) for each, wanted in _wanted(annotation, passages)
+    }
     fields = ("document", "start", "annotator", "answered", "withdrawn", "started", "pinned")
-    rows = Assignment.objects.filter(annotator__job=job).values_list(*fields)
+    rows = Assignment.objects.filter(annotator__job=annotation).values_list(*fields)
     for document, start, annotator, answered, withdrawn, started, pinned in rows.iterator():
         if staff := staffing.get((document, start)):
             staff.holdings[annotator] = Holding(staff.size - answered, not withdrawn, started, pinned)
     before = [set(staff.holders) for staff in staffing.values()]
-    share_out(list(staffing.values()), team, seed=job.corpus_id, paused={pk for pk in team if not team[pk]})
+    share_out(list(staffing.values()), team, seed=annotation.corpus_id, paused={pk for pk in team if not team[pk]})
     for passage, staff, holders in zip(passages, staffing.values(), before, strict=True):
         for annotator, holding in staff.holdings.items():
             if holding.held != (annotator in holders):
                 yield Change(annotator, passage, holding.held)
 
 
-def _wanted(job: AnnotationJob, passages: Sequence[Passage]) -> Iterator[tuple[Passage, int]]:
+def _wanted(annotation: AnnotationJob, passages: Sequence[Passage]) -> Iterator[tuple[Passage, int]]:
     """Each passage in order, with the number of annotators that it needs."""
-    calibration = [passage for passage in passages if job.is_calibration(passage.position, passage.start)]
-    everyone = job.annotators.count()
+    calibration = [passage for passage in passages if annotation.is_calibration(passage.position, passage.start)]
+    everyone = annotation.annotators.count()
     yield from ((passage, everyone) for passage in calibration)
     rest = passages[len(calibration) :]
-    overlap = choose_overlap([passage.size for passage in rest], job.overlap, seed=job.corpus_id)
-    yield from ((passage, job.per_sentence + (index in overlap)) for index, passage in enumerate(rest))
+    overlap = choose_overlap([passage.size for passage in rest], annotation.overlap, seed=annotation.corpus_id)
+    yield from ((passage, annotation.per_sentence + (index in overlap)) for index, passage in enumerate(rest))
 
 
 def _apply(changes: Sequence[Change], *, pinned: bool) -> None:
-    """Write the changes and the annotators' totals. The caller's transaction holds the job's annotators."""
+    """Write the changes and the annotators' totals. The caller's transaction holds the annotation job's annotators."""
     stored = Assignment.objects.filter(
         document__in={change.passage.document for change in changes},
         start__in={change.passage.start for change in changes},

@@ -49,7 +49,7 @@ class SettingsForm(forms.Form):
 class StartForm(SettingsForm):
     users = forms.ModelMultipleChoiceField(
         User.objects.none(), label="Annotators", required=False, widget=forms.CheckboxSelectMultiple,
-        help_text="You can invite more by link once the job has started.",
+        help_text="You can invite more by link once annotation has started.",
     )  # fmt: skip
     calibration_documents = forms.IntegerField(
         label="Documents in the calibration round", min_value=0, max_value=1000, initial=0,

@@ -1,4 +1,4 @@
-"""A job's guidelines. Each edit is a new version, since answers record the one that they were written under."""
+"""Guidelines. Each edit is a new version, since answers record the one that they were written under."""
 
 from importlib.resources import files
 

@@ -75,7 +75,7 @@ class Guidelines(models.Model):
 
 
 class Annotator(models.Model):
-    """A person's part in a job. `size` and `answered` sum their assignments, so that no page has to."""
+    """A person's part in an annotation job. `size` and `answered` sum their assignments, so that no page has to."""
 
     job = models.ForeignKey(AnnotationJob, models.CASCADE, related_name="annotators")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")

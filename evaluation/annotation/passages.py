@@ -69,7 +69,7 @@ def plan_cuts(passages: Sequence[Passage], people: int, per_sentence: int) -> It
 
 
 def cut(passage: Passage, positions: Sequence[int]) -> None:
-    """Divide the passage and every assignment of it. The caller's transaction holds the job's annotators."""
+    """Divide the passage and every assignment of it. The caller's transaction holds the annotation job's annotators."""
     Cut.objects.bulk_create(Cut(document_id=passage.document, position=position) for position in positions)
     bounds = [*positions, passage.end]
     assignments = Assignment.objects.filter(document=passage.document, start=passage.start)

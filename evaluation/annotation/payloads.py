@@ -51,17 +51,17 @@ def gold_payload(gold: Gold) -> dict[str, Any]:
 
 
 def work_payloads(annotator: Annotator, sentences: Sequence[Sentence]) -> list[dict[str, Any]]:
-    """The sentences, each with the annotator's own answer or else the job's suggestion."""
-    job, ids = annotator.job, [sentence.pk for sentence in sentences]
+    """The sentences, each with the annotator's own answer or else the annotation job's suggestion."""
+    annotation, ids = annotator.job, [sentence.pk for sentence in sentences]
     state = {}
-    if job.suggestion is not None:
-        for output in Output.objects.filter(run=job.suggestion, sentence__in=ids):
+    if annotation.suggestion is not None:
+        for output in Output.objects.filter(run=annotation.suggestion, sentence__in=ids):
             if output.kept:
-                state[output.sentence_id] = {"suggestion": output.kept, "suggested_by": job.suggestion.name}
+                state[output.sentence_id] = {"suggestion": output.kept, "suggested_by": annotation.suggestion.name}
     for gold in Gold.objects.filter(source=annotator.source_id, sentence__in=ids):
         state[gold.sentence_id] = gold_payload(gold) | {"suggested_by": gold.suggested_by}
     return [
-        sentence_payload(sentence, job.corpus)
+        sentence_payload(sentence, annotation.corpus)
         | {"document": sentence.document_id, "title": sentence.document.name}
         | state.get(sentence.pk, {})
         for sentence in sentences

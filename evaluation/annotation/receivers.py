@@ -27,8 +27,8 @@ def join_the_invitation_s_job(invitation: Invitation, user: User, is_new: bool, 
     """At once, since they may leave before they reach its page. A member whom a researcher took off it stays off."""
     keys = parse_qs(urlsplit(invitation.destination).query).get("key", [])
     jobs = AnnotationJob.objects.filter(corpus__project=invitation.project, corpus__published=True, join_key__in=keys)
-    if (job := jobs.first()) and (is_new or not job.annotators.filter(user=user).exists()):
-        add_annotator(job, user)
+    if (annotation := jobs.first()) and (is_new or not annotation.annotators.filter(user=user).exists()):
+        add_annotator(annotation, user)
 
 
 @receiver(deletion_proposed, sender=Run)
@@ -47,12 +47,12 @@ def hand_on_unfinished_work(membership: Membership, **details: Any) -> None:
 
 @receiver(sentences_changed)
 def reopen_changed_sentences(document: Document, **details: Any) -> None:
-    if (job := AnnotationJob.objects.filter(corpus=document.corpus_id).first()) is None:
+    if (annotation := AnnotationJob.objects.filter(corpus=document.corpus_id).first()) is None:
         return
     recount(document)
-    start_parsing(job.corpus, document.pk)
+    start_parsing(annotation.corpus, document.pk)
     # Dealing passes over a passage whose sentences are all excluded, and whoever did it may have left since.
     holders = document.assignments.filter(withdrawn=False)
     unheld = {passage.start for passage in passages_of(document)} - set(holders.values_list("start", flat=True))
-    if job.is_dealing or unheld or holders.filter(annotator__active=False).exists():
-        transaction.on_commit(partial(deal, job))
+    if annotation.is_dealing or unheld or holders.filter(annotator__active=False).exists():
+        transaction.on_commit(partial(deal, annotation))

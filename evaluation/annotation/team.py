@@ -1,4 +1,4 @@
-"""Start a job, and change who is in it."""
+"""Start an annotation job, and change who is in it."""
 
 from collections.abc import Iterable
 
@@ -32,7 +32,7 @@ def start_annotation(
     suggestion: Run | None = None,
     meaning_hints: bool = False,
 ) -> AnnotationJob:
-    """Start the corpus's job with the default guidelines, and deal its documents to `users`."""
+    """Start the corpus's annotation job with the default guidelines, and deal its documents to `users`."""
     settings = {
         "per_sentence": per_sentence,
         "overlap": overlap,
@@ -40,31 +40,31 @@ def start_annotation(
         "meaning_hints": meaning_hints,
     }
     with transaction.atomic():
-        job, created = AnnotationJob.objects.get_or_create(corpus=corpus, defaults=settings)
+        annotation, created = AnnotationJob.objects.get_or_create(corpus=corpus, defaults=settings)
         if not created:
             raise AlreadyStartedError(f"{corpus} already has an annotation job.")
-        revise_guidelines(job, default_guidelines(), by, base=0)
+        revise_guidelines(annotation, default_guidelines(), by, base=0)
         for user in users:
-            _enrol(job, user)
+            _enrol(annotation, user)
         if calibration_documents:
-            _set_calibration(job, calibration_documents)
+            _set_calibration(annotation, calibration_documents)
         start_parsing(corpus)
-    deal(job)
-    return job
+    deal(annotation)
+    return annotation
 
 
-def _set_calibration(job: AnnotationJob, size: int) -> None:
+def _set_calibration(annotation: AnnotationJob, size: int) -> None:
     """The round is the first `size` passages, so a corpus that is one long document is cut first."""
-    people = max(2, job.annotators.count())
-    for passage, positions in list(plan_cuts(passages_of(job.corpus), people, per_sentence=1)):
+    people = max(2, annotation.annotators.count())
+    for passage, positions in list(plan_cuts(passages_of(annotation.corpus), people, per_sentence=1)):
         cut(passage, positions)
-    passages = passages_of(job.corpus)
+    passages = passages_of(annotation.corpus)
     if size >= len(passages):
         raise TerselyError(
             f"A calibration round must leave some documents for the main round. There are {len(passages)}."
         )
-    job.calibration_end, job.calibration_cut = passages[size].position, passages[size].start
-    job.save(update_fields=["calibration_end", "calibration_cut"])
+    annotation.calibration_end, annotation.calibration_cut = passages[size].position, passages[size].start
+    annotation.save(update_fields=["calibration_end", "calibration_cut"])
 
 
 def add_annotator(job: AnnotationJob, user: User) -> Annotator:
@@ -79,15 +79,15 @@ def add_annotator(job: AnnotationJob, user: User) -> Annotator:
     return annotator
 
 
-def _enrol(job: AnnotationJob, user: User) -> Annotator:
-    corpus = job.corpus
+def _enrol(annotation: AnnotationJob, user: User) -> Annotator:
+    corpus = annotation.corpus
     if not corpus.project.memberships.filter(user=user).exists():
         raise TerselyError(f"{user} is not a member of {corpus.project}.")
     # An account from before that username was refused must not pass for the final version.
     name = free_source_name(corpus, user.username + " (annotator)" * (user.username == GoldSource.Kind.ADJUDICATED))
     source, _ = corpus.gold_sources.get_or_create(user=user, defaults={"kind": GoldSource.Kind.ANNOTATOR, "name": name})
     defaults = {"source": source, "active": True, "takes_more": True}
-    return job.annotators.update_or_create(user=user, defaults=defaults)[0]
+    return annotation.annotators.update_or_create(user=user, defaults=defaults)[0]
 
 
 def free_source_name(corpus: Corpus, wanted: str) -> str:

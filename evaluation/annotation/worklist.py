@@ -57,8 +57,11 @@ def last_sentence(annotator: Annotator) -> Sentence | None:
 
 
 def calibration_is_finished(annotator: Annotator) -> bool:
-    job = annotator.job
-    return not job.has_calibration or not annotator.assignments.unfinished().filter(job.in_calibration()).exists()
+    annotation = annotator.job
+    return (
+        not annotation.has_calibration
+        or not annotator.assignments.unfinished().filter(annotation.in_calibration()).exists()
+    )
 
 
 def neighbours(annotator: Annotator, anchor: Sentence, count: int, *, later: bool) -> tuple[list[Sentence], bool]:
@@ -66,8 +69,12 @@ def neighbours(annotator: Annotator, anchor: Sentence, count: int, *, later: boo
 
     They stop at the end of the anchor's round, so that the calibration round ends with the comparison.
     """
-    job, document = annotator.job, anchor.document.position
-    same_round = job.in_calibration() if job.is_calibration(document, anchor.position) else ~job.in_calibration()
+    annotation, document = annotator.job, anchor.document.position
+    same_round = (
+        annotation.in_calibration()
+        if annotation.is_calibration(document, anchor.position)
+        else ~annotation.in_calibration()
+    )
     held = annotator.assignments.held().filter(same_round, size__gt=0).in_order()
     if later:
         passages = held.filter(position__gte=document, end__gt=anchor.position)

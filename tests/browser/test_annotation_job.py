@@ -20,12 +20,12 @@ def test_a_job_runs_from_calibration_to_agreement(open_page, project, researcher
     corpus = make_corpus(project, *DOCUMENTS, name="News")
     page = open_page(researcher, phone=True)
     page.goto(reverse("annotation:list", args=[project.slug]))
-    follow(page, "Start a job")
+    follow(page, "Start an annotation job")
     assert_accessible(page)
     page.get_by_role("checkbox", name="annotator").check()
     page.get_by_label("Compressions of each sentence").fill("2")
     page.get_by_label("Documents in the calibration round").fill("1")
-    follow(page, "Start the job", "button")
+    follow(page, "Start the annotation job", "button")
     expect(page.get_by_text("needs 1 more annotator")).to_be_visible()
     part = corpus.annotation.annotators.get()
     for sentence in corpus.sentences.all():
@@ -40,7 +40,7 @@ def test_a_job_runs_from_calibration_to_agreement(open_page, project, researcher
     follow(page, "Go on annotating")
     page.get_by_role("option", name="very").tap()
     page.keyboard.press("Enter")
-    follow(page, "See the job")
+    follow(page, "See the annotation job")
     expect(page.get_by_text("over the 1 sentence that")).to_be_visible()
     assert_accessible(page)
     for name in ("Flags and comments", "Guidelines"):

@@ -81,7 +81,7 @@ def disputes(request: SignedInRequest, project: Project, corpus_id: int) -> Http
     page = _page_of(request, docket.decided if show_decided else docket.undecided)
     context = {
         "corpus": corpus,
-        "job": getattr(corpus, "annotation", None),
+        "annotation": getattr(corpus, "annotation", None),
         "undecided": docket.undecided,
         "decided": docket.decided,
         "show_decided": show_decided,
@@ -97,8 +97,8 @@ def disputes(request: SignedInRequest, project: Project, corpus_id: int) -> Http
 @require_POST
 def accept(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     corpus = find_corpus(project, corpus_id)
-    if job := adjudication.accept_undisputed(corpus, request.user, single="single" in request.POST):
-        return redirect(job)
+    if annotation := adjudication.accept_undisputed(corpus, request.user, single="single" in request.POST):
+        return redirect(annotation)
     messages.success(request, "They are now in the adjudicated version, as they were written.")
     return redirect("annotation:disputes", project.slug, corpus_id)
 

@@ -1,4 +1,4 @@
-"""A researcher changes who is in a job, and who has which document."""
+"""A researcher changes who is in an annotation job, and who has which document."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from evaluation.annotation.access import find_job
+from evaluation.annotation.access import find_annotation
 from evaluation.annotation.dashboard import progress_of
 from evaluation.annotation.dealing import deal, reassign
 from evaluation.annotation.forms import AddForm, InviteForm, ReassignForm, first_error
@@ -29,54 +29,61 @@ from evaluation.projects.submissions import secret_for
 @requires(Role.RESEARCHER)
 @require_POST
 def add(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
-    job = find_job(project, corpus_id)
-    form = AddForm(job, request.POST)
+    annotation = find_annotation(project, corpus_id)
+    form = AddForm(annotation, request.POST)
     if form.is_valid():
-        messages.success(request, f"{add_annotator(job, form.cleaned_data['user'])} is now in this job.")
+        messages.success(
+            request, f"{add_annotator(annotation, form.cleaned_data['user'])} is now in this annotation job."
+        )
     else:
-        messages.error(request, "That person is already in this job, or is not a member of the project.")
-    return redirect(job)
+        messages.error(request, "That person is already in this annotation job, or is not a member of the project.")
+    return redirect(annotation)
 
 
 @requires(Role.RESEARCHER)
 @require_POST
 @never_cache
 def invite(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
-    job = find_job(project, corpus_id)
+    annotation = find_annotation(project, corpus_id)
     form = InviteForm(request.POST)
     if not form.is_valid():
         messages.error(request, first_error(form))
-        return redirect(job)
+        return redirect(annotation)
     places = form.cleaned_data["places"]
-    destination = f"{reverse('annotation:join', args=[project.slug, corpus_id])}?key={job.join_key}"
+    destination = f"{reverse('annotation:join', args=[project.slug, corpus_id])}?key={annotation.join_key}"
     path = invitations.invite(
         project, request.user, Role.ANNOTATOR, places=places, destination=destination, token=secret_for(request)
     )
-    context = {"job": job, "link": absolute_url(request, path), "places": places, "days": invitations.LIFETIME_DAYS}
+    context = {
+        "annotation": annotation,
+        "link": absolute_url(request, path),
+        "places": places,
+        "days": invitations.LIFETIME_DAYS,
+    }
     return render(request, "annotation/invitation.html", context)
 
 
 @requires(Role.RESEARCHER)
 @require_POST
 def even_out(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
-    job = find_job(project, corpus_id)
-    deal(job)
+    annotation = find_annotation(project, corpus_id)
+    deal(annotation)
     messages.success(request, "The documents that nobody has started are dealt out again.")
-    return redirect(job)
+    return redirect(annotation)
 
 
 @requires(Role.RESEARCHER)
 @require_safe
 def annotator(request: SignedInRequest, project: Project, corpus_id: int, annotator_id: int) -> HttpResponse:
-    job = find_job(project, corpus_id)
-    annotator = get_object_or_404(job.annotators, pk=annotator_id)
+    annotation = find_annotation(project, corpus_id)
+    annotator = get_object_or_404(annotation.annotators, pk=annotator_id)
     rows = annotator.assignments.held().select_related("document").in_order()
     if text := search_text(request):
         rows = rows.filter(containing(text, "document__name"))
     page = paginate(request, rows)
     context = {
-        "job": job,
-        "corpus": job.corpus,
+        "annotation": annotation,
+        "corpus": annotation.corpus,
         "annotator": annotator,
         "progress": progress_of([annotator])[0],
         "page": page,
@@ -104,7 +111,7 @@ def _described(annotator: Annotator, held: Sequence[Assignment]) -> Iterator[tup
 @requires(Role.RESEARCHER)
 @require_POST
 def move(request: SignedInRequest, project: Project, corpus_id: int, annotator_id: int) -> HttpResponse:
-    annotator = get_object_or_404(find_job(project, corpus_id).annotators, pk=annotator_id)
+    annotator = get_object_or_404(find_annotation(project, corpus_id).annotators, pk=annotator_id)
     form = ReassignForm(annotator, request.POST)
     if not form.is_valid():
         messages.error(request, first_error(form))
@@ -121,12 +128,16 @@ def move(request: SignedInRequest, project: Project, corpus_id: int, annotator_i
 
 @requires(Role.RESEARCHER)
 def remove(request: SignedInRequest, project: Project, corpus_id: int, annotator_id: int) -> HttpResponse:
-    job = find_job(project, corpus_id)
-    annotator = get_object_or_404(job.annotators, pk=annotator_id)
+    annotation = find_annotation(project, corpus_id)
+    annotator = get_object_or_404(annotation.annotators, pk=annotator_id)
     if request.method != "POST":
         consequences = ["All their work is kept.", "The documents that they have not finished go to the others."]
         back = reverse("annotation:annotator", args=[project.slug, corpus_id, annotator_id])
-        return ask_first(request, f"Remove {annotator} from this job?", consequences, f"Remove {annotator}", back)
+        return ask_first(
+            request, f"Remove {annotator} from this annotation job?", consequences, f"Remove {annotator}", back
+        )
     remove_annotator(annotator, request.user)
-    messages.success(request, f"{annotator} is out of this job. Their work is kept; the others share what was left.")
-    return redirect(job)
+    messages.success(
+        request, f"{annotator} is out of this annotation job. Their work is kept; the others share what was left."
+    )
+    return redirect(annotation)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 
-from evaluation.annotation.access import find_job, find_own_part
+from evaluation.annotation.access import find_annotation, find_own_part
 from evaluation.annotation.comparison import Answer, compare
 from evaluation.annotation.models import Annotator
 from evaluation.annotation.progress import ANSWERED
@@ -44,16 +44,18 @@ def mine(request: SignedInRequest, project: Project) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 def join(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     """Where an invitation leads. Its key keeps the project's other annotators from joining unasked."""
-    job = find_job(project, corpus_id)
-    if not constant_time_compare(request.GET.get("key", ""), job.join_key):
+    annotation = find_annotation(project, corpus_id)
+    if not constant_time_compare(request.GET.get("key", ""), annotation.join_key):
         raise Http404
-    if job.annotators.filter(user=request.user, active=False).exists():
+    if annotation.annotators.filter(user=request.user, active=False).exists():
         raise PermissionDenied("You were removed from this annotation job. A researcher can add you again.")
     if request.method == "POST":
-        if not job.annotators.filter(user=request.user).exists():
-            add_annotator(job, request.user)
+        if not annotation.annotators.filter(user=request.user).exists():
+            add_annotator(annotation, request.user)
         return redirect("annotation:workbench", project.slug, corpus_id)
-    return render(request, "annotation/join.html", {"corpus": job.corpus, "guidelines": job.current_guidelines})
+    return render(
+        request, "annotation/join.html", {"corpus": annotation.corpus, "guidelines": annotation.current_guidelines}
+    )
 
 
 @requires(Role.ANNOTATOR)
@@ -79,22 +81,24 @@ def answers(request: SignedInRequest, project: Project, corpus_id: int) -> HttpR
 @require_safe
 def calibration(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     """The one page on which annotators see each other's work, and only once they have done those sentences."""
-    job = find_job(project, corpus_id)
+    annotation = find_annotation(project, corpus_id)
     if request.membership.is_researcher:
-        annotator = job.annotators.filter(user=request.user, active=True).first()
+        annotator = annotation.annotators.filter(user=request.user, active=True).first()
     else:
         annotator = find_own_part(request, project, corpus_id)
-        if job.is_dealing or not calibration_is_finished(annotator):
+        if annotation.is_dealing or not calibration_is_finished(annotator):
             raise PermissionDenied("Finish the calibration round first; then you can see the others' versions.")
-    sentences = job.corpus.sentences.in_use().filter(job.in_calibration("document__position", "position"))
+    sentences = annotation.corpus.sentences.in_use().filter(annotation.in_calibration("document__position", "position"))
     page = paginate(request, sentences, 25)
-    golds = Gold.objects.filter(calibration=True, source__annotator__job=job, status__in=ANSWERED)
+    golds = Gold.objects.filter(calibration=True, source__annotator__job=annotation, status__in=ANSWERED)
     context = {
-        "job": job,
-        "corpus": job.corpus,
+        "annotation": annotation,
+        "corpus": annotation.corpus,
         "annotator": annotator,
         "page": page,
         "comparisons": compare(list(page), golds),
-        "waiting_for": [each for each in job.annotators.filter(active=True) if not calibration_is_finished(each)],
+        "waiting_for": [
+            each for each in annotation.annotators.filter(active=True) if not calibration_is_finished(each)
+        ],
     }
     return render(request, "annotation/calibration.html", context)

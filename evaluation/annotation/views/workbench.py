@@ -34,11 +34,11 @@ CONTEXT_AT_FIRST = 6
 @never_cache
 def workbench(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     annotator = find_own_part(request, project, corpus_id)
-    job = annotator.job
+    annotation = annotator.job
     sentence_id = number_in_query(request, "sentence")
     asked = worklist.still_theirs(annotator, sentence_id) if sentence_id else None
     anchor = asked or worklist.next_open(annotator) or worklist.last_sentence(annotator)
-    context: dict[str, Any] = {"job": job, "corpus": job.corpus}
+    context: dict[str, Any] = {"annotation": annotation, "corpus": annotation.corpus}
     if anchor is None:
         return render(request, "annotation/waiting.html", context)
     get_token(request)  # sets the cookie that saves need
@@ -46,14 +46,14 @@ def workbench(request: SignedInRequest, project: Project, corpus_id: int) -> Htt
     start = _window(annotator, anchor, earlier=CONTEXT_AT_FIRST, later=CONTEXT_AT_FIRST) | {
         "anchor": anchor.pk,
         "resuming": asked is None,
-        "calibration": job.is_calibration(anchor.document.position, anchor.position),
-        "english": job.corpus.is_english,
+        "calibration": annotation.is_calibration(anchor.document.position, anchor.position),
+        "english": annotation.corpus.is_english,
         # A new site on the same address numbers its rows from 1 again, and must not be sent an old site's edits.
         "storage": f"{annotator.pk}-{annotator.created.timestamp()}",
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
         "guidelines_seen": last.guidelines_version if last else None,
     }
-    context |= {"start": start, "guidelines": job.current_guidelines, "max_comment": MAX_COMMENT_CHARS}
+    context |= {"start": start, "guidelines": annotation.current_guidelines, "max_comment": MAX_COMMENT_CHARS}
     return render(request, "annotation/workbench.html", context)
 
 
