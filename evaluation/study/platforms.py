@@ -1,4 +1,4 @@
-"""Where a study would break Prolific's rules. docs/studies.md gives their sources."""
+"""Keeping to Prolific's rules, and where a study would break them. docs/studies.md gives their sources."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from .models import Study
 from .protocol import Protocol
 
 SHORT_STUDY_MINUTES = 5
+UNSUITED = "gave an answer that screens people out"
 
 
 def failures_to_allow(checks: int) -> int:
@@ -21,18 +22,23 @@ def check_caution(protocol: Protocol, minutes: int) -> Iterator[str]:
         )
 
 
+def may_turn_away(study: Study, participant: str = "") -> bool:
+    """Prolific lets everybody that it sends finish and be paid. An id, or a completion code, shows a platform."""
+    return study.protocol.screens_platforms or not (participant or study.exits)
+
+
 def screening_caution(protocol: Protocol) -> Iterator[str]:
-    for question in protocol.questions:
-        if question["accepted"]:
+    if protocol.screens_platforms:
+        for question in protocol.screening_questions:
             yield (
                 f"“{question['text']}” screens people out. Prolific allows that only if the question repeats, word for "
                 "word, a prescreener that you have set there, or if you use its custom screening and pay those who are "
-                "screened out. Otherwise let every answer take part."
+                "screened out. Otherwise untick “Turn away a platform's raters too”, under Wording."
             )
 
 
 def draft_cautions(study: Study, minutes: int) -> Iterator[str]:
-    """The paper's own study screens, so that is mentioned only once the study is set up for a platform."""
+    """Screening is mentioned only once the study is set up for a platform."""
     yield from check_caution(study.protocol, minutes)
     if study.exits or study.id_required:
         yield from screening_caution(study.protocol)

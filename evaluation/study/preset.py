@@ -82,10 +82,19 @@ SCORELESS_EXAMPLES = _examples(
     _("Its grammar is bad, and it makes no sense."),
 )
 
+NATIVE_QUESTION = "Are you a native speaker of {}?"
+# It names the sentences' language. These are translated; about any other language it stays in English.
+TRANSLATED_QUESTIONS = [
+    _("Are you a native speaker of English?"),
+    _("Are you a native speaker of German?"),
+    _("Are you a native speaker of French?"),
+    _("Are you a native speaker of Spanish?"),
+    _("Are you a native speaker of Portuguese?"),
+]
 QUESTIONS = [
     {
         "name": "native_speaker",
-        "text": _("Are you a native speaker of English?"),
+        "text": NATIVE_QUESTION.format("English"),
         "choices": [_("Yes"), _("No")],
         "accepted": ["Yes"],
         "required": True,

@@ -8,6 +8,8 @@ from typing import Any
 
 from django.utils import translation
 
+from compressor.languages import get_language
+
 from . import preset
 
 VERSION = 2
@@ -53,13 +55,15 @@ class Protocol:
     set_size: int = 4
     categories: Rows = field(default_factory=list)  # name, description
     severities: list[str] = field(default_factory=list)
+    screens_platforms: bool = True  # Otherwise a platform's raters finish whatever they answer, and are excluded.
 
     @classmethod
     def of(cls, name: str = preset.PAPER, language: str = "en") -> "Protocol":
-        """A preset, in that language if the pages have it."""
-        protocol = cls(**deepcopy(preset.PRESETS[name].fields))
-        code = language.lower().replace("_", "-").partition("-")[0]
-        return protocol.in_language(code) if code in LANGUAGES else protocol
+        """A preset for sentences in that language, which is also that of the pages if they have it."""
+        spoken = get_language(language)
+        questions = [row | {"text": preset.NATIVE_QUESTION.format(spoken.name)} for row in preset.QUESTIONS]
+        protocol = cls(**deepcopy(preset.PRESETS[name].fields), questions=questions, screens_platforms=False)
+        return protocol.in_language(spoken.code if spoken.code in LANGUAGES else "en")
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Protocol":
@@ -117,20 +121,20 @@ class Protocol:
         """The instructions tell raters that a program made every compression."""
         return "were made automatically" in self.in_language("en").instructions
 
+    @property
+    def screening_questions(self) -> Rows:
+        return [question for question in self.questions if question["accepted"]]
+
     def screens_out(self, answers: dict[str, str]) -> bool:
-        return any(
-            question["accepted"] and answers.get(question["name"]) not in question["accepted"]
-            for question in self.questions
-        )
+        return any(answers.get(question["name"]) not in question["accepted"] for question in self.screening_questions)
 
     def restarted(self, name: str) -> "Protocol":
         """Another preset, keeping what does not depend on the task."""
         fresh, consent = Protocol.of(name, self.language), self.consent
         if any(consent == Protocol.of(each, self.language).consent for each in preset.PRESETS):
             consent = fresh.consent
-        return replace(
-            fresh, consent=consent, questions=self.questions, debrief=self.debrief, final_comment=self.final_comment
-        )
+        kept = {name: getattr(self, name) for name in ("questions", "screens_platforms", "debrief", "final_comment")}
+        return replace(fresh, consent=consent, **kept)
 
     def in_language(self, language: str) -> "Protocol":
         """With every paragraph that is still a preset's translated. The researcher's own words stay."""
@@ -170,7 +174,7 @@ def _map_paragraphs(value: Any, change: Callable[[str], str]) -> Any:
 def _translations(language: str) -> dict[str, str]:
     """Every paragraph of the presets, by its English."""
     found: dict[str, str] = {}
-    texts = [asdict(Protocol()), preset.TWO_SCALE_STEPS, preset.ANY_SCALE_STEPS]
+    texts = [asdict(Protocol()), preset.TWO_SCALE_STEPS, preset.ANY_SCALE_STEPS, preset.TRANSLATED_QUESTIONS]
     with translation.override(language):
         for each in (*texts, *(each.fields for each in preset.PRESETS.values())):
             _map_paragraphs(each, lambda text: found.setdefault(text, translation.gettext(text)))
@@ -178,4 +182,4 @@ def _translations(language: str) -> dict[str, str]:
 
 
 def paper_preset() -> dict[str, Any]:
-    return Protocol().as_json()
+    return Protocol.of().as_json()

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from compressor.parsing import is_english
+from compressor.languages import LANGUAGES, get_language
 from compressor.punctuation import is_stop, plain
 from evaluation.corpora.models import Run
 from evaluation.corpora.running.orders import Order
@@ -163,9 +163,11 @@ def _unfitting_wording(materials: Materials) -> Iterator[Finding]:
     english = protocol.in_language("en")
     if conditions and english.debrief == preset.DEBRIEF and not any(condition.is_gold for condition in conditions):
         yield Finding("wording", "The debrief says that some compressions were gold, but no condition is.")
-    is_foreign = not all(map(is_english, materials.languages))
-    if is_foreign and protocol.questions == preset.QUESTIONS:
-        yield Finding("wording", "The sentences are not in English, but the study screens for English speakers.")
+    written = {get_language(code).name for code in materials.languages}
+    asked = [question["text"] for question in english.screening_questions]
+    for name in (language.name for language in LANGUAGES.values()):
+        if preset.NATIVE_QUESTION.format(name) in asked and written - {name}:
+            yield Finding("wording", f"The sentences are not all in {name}, but the study screens for {name} speakers.")
     if protocol.checks or materials.study.exits or materials.study.id_required:
         yield from (Finding("wording", caution) for caution in draft_cautions(materials.study, materials.minutes))
     if protocol.context and not all(row.get("before") or row.get("after") for row in protocol.checks):

@@ -42,7 +42,7 @@ def create_study(
 ) -> Study:
     """A draft, by default in the paper's design. `fields` are those of Study, such as `seed` and `simulated`."""
     with transaction.atomic():
-        study = Study(project=project, name=name, protocol_data=(protocol or Protocol()).as_json(), **fields)
+        study = Study(project=project, name=name, protocol_data=(protocol or Protocol.of()).as_json(), **fields)
         try:
             study.save()
         except IntegrityError:

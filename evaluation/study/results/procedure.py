@@ -76,14 +76,23 @@ def briefing_sentences(study: Study) -> Iterator[str]:
             yield f"The instructions said: “{sentence}”"
 
 
+def _screening_sentences(study: Study) -> Iterator[str]:
+    """A platform's raters may have taken part whatever they answered, and the researcher may have included them."""
+    started = study.raters.filter(rated__gt=0).values_list("answers", "excluded")
+    for question in study.protocol.screening_questions:
+        name, accepted = question["name"], question["accepted"]
+        wanted = f"{join((f'“{answer}”' for answer in accepted), 'or')} to “{question['text']}”"
+        others = [excluded for answers, excluded in started if name in answers and answers[name] not in accepted]
+        if others:
+            fate = "them" if all(others) else f"{sum(others) or 'none'} of them"
+            yield f"We required the answer {wanted}, but let those from a recruiting platform finish."
+            yield f"{count(len(others), 'rater')} answered otherwise, and we excluded {fate}."
+        else:
+            yield f"Only those who answered {wanted} took part."
+
+
 def safeguard_sentences(study: Study) -> list[str]:
-    protocol = study.protocol
-    sentences = [
-        f"Only those who answered {join((f'“{answer}”' for answer in question['accepted']), 'or')} to "
-        f"“{question['text']}” took part."
-        for question in protocol.questions
-        if question["accepted"]
-    ]
+    protocol, sentences = study.protocol, list(_screening_sentences(study))
     extras = {"practice trial": protocol.practice, "attention check": protocol.checks}
     if present := [count(len(trials), name) for name, trials in extras.items() if trials]:
         sentences.append(f"Each list also held {join(present)}, which we did not analyse.")

@@ -24,6 +24,7 @@ from evaluation.projects import audit
 
 from ..models import Entry, Rater, Study
 from ..models.ratings import idle_limit
+from ..platforms import UNSUITED, may_turn_away
 from ..square import order_trials
 from . import queries
 
@@ -91,7 +92,7 @@ def enrol(
 ) -> Rater:
     """Reserve a place in the least-filled list. The same secret or participant always gets the same rater.
 
-    Without `answers`, nobody is screened out.
+    Without `answers`, nobody is screened out. Somebody who may not be turned away is excluded, and so holds no place.
     """
     # Arrivals queue on the study's row, so each sees the places that those before it took.
     study = queries.lock_study(study)
@@ -102,9 +103,11 @@ def enrol(
     check_room(study, from_platform=from_platform, places=places)
     rater = Rater(study=study, number=_next_number(study), secret=secret, answers=answers or {})
     rater.participant, rater.participant_digest = participant, _digest(study, participant)
-    if answers is not None and study.protocol.screens_out(answers):
+    is_unsuited = answers is not None and study.protocol.screens_out(answers)
+    if is_unsuited and may_turn_away(study, participant):
         rater.status = Rater.Status.SCREENED_OUT
     else:
+        rater.excluded, rater.exclusion_reason = is_unsuited, UNSUITED if is_unsuited else ""
         rater.list_number = _emptiest_list(study, places)
         rater.seed = random.Random(f"{study.seed} {rater.number}").getrandbits(31)
         rater.plan = _own_order(study, rater.list_number, rater.seed)

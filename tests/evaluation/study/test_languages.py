@@ -2,6 +2,7 @@
 
 import gettext
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,10 @@ from django.utils import translation
 
 import evaluation.study
 from evaluation.study import preset
-from evaluation.study.design.drafts import ConditionSpec, create_study
+from evaluation.study.design.checks import find_warnings
+from evaluation.study.design.drafts import ConditionSpec, change_design, create_study
 from evaluation.study.design.lifecycle import open_study
+from evaluation.study.design.stimuli import gather
 from evaluation.study.models import Study
 from evaluation.study.protocol import LANGUAGES, Protocol
 from tests.evaluation.study.studies import JSON, Visitor, make_draft, make_study, url, without, wording_data
@@ -42,7 +45,33 @@ def test_a_preset_is_translated_whole_and_back(name, code):
     for field in ("title", "consent", "instructions", "debrief", "prompt"):
         assert not set(getattr(english, field).split("\n\n")) & set(getattr(other, field).split("\n\n"))
     assert other.questions[0]["accepted"] == other.questions[0]["choices"][:1]
-    assert (other.in_language("en"), other.says_automatic) == (english, True)
+    back = other.in_language("en")
+    assert back.questions[0]["text"] == f"Are you a native speaker of {LANGUAGES[code]}?"
+    assert (replace(back, questions=english.questions), other.says_automatic) == (english, True)
+
+
+@pytest.mark.parametrize(
+    ("sentences", "pages", "asked"),
+    [
+        ("en", "de", "Ist Englisch Ihre Muttersprache?"),
+        ("de", "de", "Ist Deutsch Ihre Muttersprache?"),
+        ("pt-BR", "es", "¿Es el portugués su lengua materna?"),
+        ("it", "en", "Are you a native speaker of Italian?"),
+    ],
+)
+def test_the_default_question_is_about_the_language_of_the_sentences(sentences, pages, asked):
+    assert Protocol.of(language=sentences).in_language(pages).questions[0]["text"] == asked
+
+
+def test_screening_for_another_language_than_that_of_the_sentences_is_warned_of(project):
+    study = make_draft(project, 4, Protocol.of(language="de"))
+
+    def warnings():
+        return [each.message for each in find_warnings(gather(Study.objects.get())) if "speakers" in each.message]
+
+    assert warnings() == ["The sentences are not all in German, but the study screens for German speakers."]
+    change_design(study, protocol_data=Protocol.of().in_language("de").as_json())
+    assert warnings() == []
 
 
 def test_changing_the_language_keeps_the_researchers_own_paragraphs(project, researcher_client):

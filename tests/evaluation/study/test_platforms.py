@@ -1,17 +1,22 @@
 """Recruiting platforms, shared browsers, and the ways out of a study."""
 
 import html
+import json
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from evaluation.study.design.checks import find_warnings
-from evaluation.study.design.lifecycle import close_study
+from evaluation.study.design.files import describe, load_study
+from evaluation.study.design.lifecycle import close_study, open_study
 from evaluation.study.design.stimuli import gather
 from evaluation.study.exports.rows import payment_rows
-from evaluation.study.models import Rater, Study
-from evaluation.study.monitoring.exclusions import exclude_raters
+from evaluation.study.models import Rater, Rating, Study
+from evaluation.study.monitoring.exclusions import exclude_raters, include_raters
+from evaluation.study.protocol import Protocol
+from evaluation.study.results.procedure import procedure
+from evaluation.study.volunteers.enrolment import enrol
 from tests.evaluation.study.studies import CHECK, CODES, Visitor, make_draft, make_rater, make_study, url, wording_data
 
 REFRESH = 'http-equiv="refresh"'
@@ -102,6 +107,41 @@ def test_closing_asks_first_and_says_whom_it_stops(project, researcher_client):
     assert ("stopped at once: 1" in page, "0 to 1 finished" in page, Study.objects.get().status) == (True, True, "open")
     researcher_client.post(url(study, "close/"))
     assert Study.objects.get().status == "closed"
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize(("query", "exits"), [("?PROLIFIC_PID=abc", {}), ("", CODES)], ids=["id", "codes"])
+def test_by_default_a_platforms_rater_who_does_not_qualify_finishes_and_is_excluded(project, query, exits, language):
+    protocol = Protocol.of().in_language(language)
+    study = make_study(project, 1, protocol, exits=exits, target_raters=1)
+    yes, no = protocol.questions[0]["choices"]
+    visitor = Visitor(study, query)
+    visitor.join(no)
+    visitor.post("begin")
+    assert ("CODE-complete" in visitor.rate(3)) == bool(exits)
+    assert (visitor.rater.outcome, visitor.rater.excluded, Rating.objects.analysed().count()) == ("complete", True, 0)
+    assert make_rater(study, answers={"native_speaker": yes}).list_number == visitor.rater.list_number
+    assert "1 rater answered otherwise, and we excluded them." in procedure(study)
+    include_raters(study, [visitor.rater.pk], None)
+    assert ("we excluded none of them." in procedure(study), "Only those who" in procedure(study)) == (True, False)
+
+
+def test_a_default_study_warns_of_nothing_on_prolific_and_still_screens_a_plain_link(project, researcher_client):
+    study = make_draft(project, 24, Protocol.of(), id_required=True)
+    assert [each for each in find_warnings(gather(study)) if "Prolific" in each.message] == []
+    assert "notice warning" not in researcher_client.get(url(study, "recruitment/")).text
+    open_study(study)
+    assert enrol(study, answers={"native_speaker": "No"}).status == "screened_out"
+    make_rater(study, participant="abc", answers={"native_speaker": "Yes"})
+    assert "Only those who answered “Yes” to “Are you a native speaker of English?” took part." in procedure(study)
+
+
+def test_a_design_of_the_first_version_goes_on_screening_a_platforms_raters(project):
+    design = describe(make_draft(project, 1, Protocol.of())) | {"version": 1}
+    del design["protocol"]["screens_platforms"]
+    study, _ = load_study(project, json.dumps(design).encode(), "design.json")
+    open_study(study)
+    assert enrol(study, participant="abc", answers={"native_speaker": "No"}).status == "screened_out"
 
 
 def test_the_defaults_and_warnings_fit_prolifics_rules(project, researcher_client):

@@ -74,7 +74,7 @@ def test_the_wording_form_the_preview_and_a_design_file_keep_a_preset(project, r
     for _ in range(4 * (1 + protocol.has_two_steps)):
         page = researcher_client.post(*fill_in(page, Random(1)), follow=True).text
     assert ("Thank you!" in page, Rater.objects.count()) == (True, 0)
-    assert describe(study)["version"] == (1 if name == preset.PAPER else 2)
+    assert describe(study)["version"] == 2
     assert load_study(project, design_file(study), "design.json")[0].protocol == protocol
 
 

@@ -63,6 +63,11 @@ class WordingForm(forms.Form):
     )
     title = forms.CharField(label="Title that raters see", max_length=200)
     consent = text_field("Consent", 8, help_text="Add who you are, how to reach you, and your ethics approval.")
+    screens_platforms = forms.BooleanField(
+        label="Turn away a platform's raters too",
+        required=False,
+        help_text="Otherwise those who give another answer can finish and be paid, as Prolific asks, and are excluded.",
+    )
     instructions = text_field("Instructions", 9)
     debrief = text_field("Debrief", 4, required=False, help_text="Shown at the end, and to those who withdraw.")
     prompt = forms.CharField(label="Question on each trial", max_length=200)

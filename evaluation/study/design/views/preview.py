@@ -15,6 +15,7 @@ from evaluation.projects.responses import wants_json
 from ...access import study_page
 from ...fields import read_number
 from ...models import Stimulus, Study, as_ids
+from ...platforms import may_turn_away
 from ...square import order_trials
 from ...tasks import InvalidAnswerError, Trial
 from ...volunteers.forms import JoinForm
@@ -80,7 +81,7 @@ def _other_page(
     if request.method == "POST":
         form = JoinForm(study.protocol, request.POST)
         is_screened = step == "instructions" and form.is_valid() and study.protocol.screens_out(form.answers)
-        return redirect(link("screened_out" if is_screened else step))
+        return redirect(link("screened_out" if is_screened and may_turn_away(study) else step))
     if step == "instructions":
         return show(request, study, "instructions", **context)
     if step in ("complete", "declined", "screened_out"):
