@@ -33,7 +33,7 @@ class _Path(NamedTuple):
     before: "_Path | None"
 
 
-def align(tokens: Sequence[Token] | Sequence[str], text: str) -> Alignment:
+def align(tokens: Sequence[Token | str], text: str) -> Alignment:
     """Align `text` to the source's tokens, whatever its case, spacing, quote style and final stop.
 
     Characters are compared, not words, so the two sides need not be tokenised alike. Where a word repeats, the match
@@ -42,9 +42,8 @@ def align(tokens: Sequence[Token] | Sequence[str], text: str) -> Alignment:
     source = [token if isinstance(token, str) else token.text for token in tokens]
     words = text.split()
     result = _align(source, words, loose=False)
-    if result.kept is None:
-        second = _align(source, words, loose=True)
-        return second if second.kept else result
+    if result.kept is None and (second := _align(source, words, loose=True)).kept:
+        return second
     return result
 
 
@@ -72,8 +71,7 @@ def is_spelt_by(tokens: Sequence[Token] | Sequence[str], kept: Sequence[int], te
     """Whether `kept` are ascending indices of exactly the tokens that `text` shows."""
     if not kept or list(kept) != sorted(set(kept)) or kept[0] < 0 or kept[-1] >= len(tokens):
         return False
-    chosen = [token if isinstance(token, str) else token.text for token in (tokens[index] for index in kept)]
-    return len(align(chosen, text).kept or ()) == len(kept)
+    return len(align([tokens[index] for index in kept], text).kept or ()) == len(kept)
 
 
 @lru_cache(maxsize=50_000)

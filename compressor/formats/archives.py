@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from compressor.errors import TerselyError
 from compressor.formats.content import reuses, total, words_of
 from compressor.formats.records import Guesses, Limits, Record
-from compressor.formats.sources import Input, megabytes
+from compressor.formats.sources import Allowance, Input
 from compressor.formats.workbook import open_zip
 
 DETAILS_FILE = "details.jsonl"
@@ -46,8 +46,7 @@ class Archive:
         limits = file.allowance.limits or Limits()
         if len(found) > limits.files:
             raise TerselyError(f"{file.name} holds more than the limit of {limits.files:,} files.")
-        if file.allowance.limits and sum(info.file_size for info in found) > limits.unpacked_bytes:
-            raise TerselyError(f"{file.name} unpacks to more than the limit of {megabytes(limits.unpacked_bytes)}.")
+        Allowance(file.allowance.limits).spend(sum(info.file_size for info in found), file.name)
         for info in sorted(found, key=lambda info: _natural_order(info.filename)):
             ignored = _ABOUT.match(PurePosixPath(info.filename).name) or not info.file_size
             (guesses.left_out if ignored else guesses.files).append(info.filename)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 
 from compressor.formats.alignment import is_spelt_by
 from compressor.formats.columns import DETAILS, make_gold, unpack
@@ -27,7 +28,7 @@ class _Block:
 
 def _blocks(file: Input, row_pattern: re.Pattern[str], expected: str) -> Iterator[_Block]:
     block: _Block | None = None
-    for number, line in file.lines():
+    for number, line in chain(file.lines(), [(0, "")]):  # The file's end is an empty line too.
         if line is not None and (not (line := visible(line)).strip() or FENCE.match(line)):
             if block and (block.rows or block.error):
                 yield block
@@ -43,8 +44,6 @@ def _blocks(file: Input, row_pattern: re.Pattern[str], expected: str) -> Iterato
             block.comments[clean(key)] = value.strip()
         elif not block.error:
             block.line, block.error = number, f"Expected {expected}."
-    if block and (block.rows or block.error):
-        yield block
 
 
 def read_conllu(file: Input) -> Iterator[Record]:

@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile, tee
 from typing import NamedTuple
 
 from compressor.formats.records import FENCE, visible
@@ -22,10 +22,8 @@ class Cells(NamedTuple):
 
 def split_rows(lines: Iterable[tuple[int, str | None]], separator: str, quoted: bool = True) -> Iterator[Cells]:
     """The rows that hold anything. After a row with a stray quote, reading goes on from the next line."""
-    source = iter(lines)
-    again: deque[tuple[int, str | None]] = deque()
-    while item := (again.popleft() if again else next(source, None)):
-        number, line = item
+    [source] = tee(lines, 1)
+    for number, line in source:
         if line is None:
             yield Cells(number, [], TOO_LONG)
             continue
@@ -33,7 +31,8 @@ def split_rows(lines: Iterable[tuple[int, str | None]], separator: str, quoted: 
             continue
         values: list[str] | None = line.split(separator)
         if quoted and '"' in line:
-            values = _quoted_row(line, separator, source, again)
+            values, further = _quoted_row(line, separator, (text for _, text in tee(source)[1]))
+            list(islice(source, further))
         if values is None and separator in "\t\0":
             values = line.split(separator)
         if values is None:
@@ -42,25 +41,15 @@ def split_rows(lines: Iterable[tuple[int, str | None]], separator: str, quoted: 
             yield Cells(number, values)
 
 
-def _quoted_row(
-    first: str, separator: str, source: Iterator[tuple[int, str | None]], again: deque[tuple[int, str | None]]
-) -> list[str] | None:
-    taken: list[tuple[int, str | None]] = []
-
-    def feed() -> Iterator[str]:
-        yield first + "\n"
-        while len(taken) < _MAX_LINES_IN_A_ROW and (item := again.popleft() if again else next(source, None)):
-            taken.append(item)
-            if item[1] is None:
-                return
-            yield item[1] + "\n"
-
+def _quoted_row(first: str, separator: str, ahead: Iterable[str | None]) -> tuple[list[str] | None, int]:
+    """The row that starts on the line `first`, and how many of the lines ahead belong to it."""
+    lines = takewhile(lambda line: line is not None, chain([first], islice(ahead, _MAX_LINES_IN_A_ROW)))
+    rows = csv.reader(map("{}\n".format, lines), delimiter=separator, strict=True, skipinitialspace=separator != " ")
     try:
-        return next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=separator != " "))
+        return next(rows), rows.line_num - 1
     except csv.Error:
-        again.extendleft(reversed(taken))
-    unpadded = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', first)
-    return _quoted_row(unpadded, separator, iter(()), deque()) if unpadded != first else None
+        unpadded = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', first)
+        return _quoted_row(unpadded, separator, ()) if unpadded != first else (None, 0)
 
 
 def uses_quoting(sample: list[str], separator: str) -> bool:

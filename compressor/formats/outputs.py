@@ -9,6 +9,7 @@ from typing import Any
 
 from compressor.errors import TerselyError, flag
 from compressor.formats import columns
+from compressor.formats.columns import OUTPUT_NAMES
 from compressor.formats.content import lookalikes
 from compressor.formats.objects import Item, read_objects
 from compressor.formats.reader import find_format
@@ -108,7 +109,7 @@ def _by_id(found: list[Output], ids: Sequence[str], name: str) -> tuple[list[Out
 
 
 def _is_known(name: str) -> bool:
-    return column_key(name) in columns.OUTPUT_NAMES or columns.is_known(name)
+    return column_key(name) in OUTPUT_NAMES or columns.is_known(name)
 
 
 def _outputs(file: Input, options: ReadOptions, guesses: Guesses, ids: set[str]) -> Iterator[Output]:
@@ -137,7 +138,7 @@ def _outputs(file: Input, options: ReadOptions, guesses: Guesses, ids: set[str])
 
 def _column_of_outputs(sample: list[Item], names: list[str], file_name: str) -> str:
     """Beside a column of gold, a new one under a model's name is as likely to be meant: so ask."""
-    source, named = columns.pick(names, columns.NAMES["text"]), columns.pick(names, columns.OUTPUT_NAMES)
+    source, named = columns.pick(names, columns.NAMES["text"]), columns.pick(names, OUTPUT_NAMES)
     alike = lookalikes(sample[:SAMPLE_ROWS], names, source or named, share=0.4)
     golds = columns.find_roles(tuple(names), ReadOptions()).compressions
     found = [name for name in names if name == named or name in alike]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 
 from compressor.errors import TerselyError
 from compressor.formats.records import FENCE, Gold, Record, clean
@@ -50,7 +50,7 @@ def read_plain(file: Input, format: str) -> Iterator[Record]:
 def _paragraphs(file: Input) -> Iterator[tuple[int, str | None]]:
     held: list[str] = []
     start = size = 0
-    for number, line in file.lines():
+    for number, line in chain(file.lines(), [(0, "")]):  # The file's end is an empty line too.
         ends = line is None or not line.strip()
         # Text with no empty lines is cut where a line ends a sentence, to keep memory bounded.
         if held and (ends or size > MAX_LINE or (size > 50_000 and _FINAL.search(held[-1]))):
@@ -62,8 +62,6 @@ def _paragraphs(file: Input) -> Iterator[tuple[int, str | None]]:
             start = start if held else number
             held.append(line)
             size += len(line)
-    if held:
-        yield start, " ".join(held)
 
 
 def read_parallel(source: Input, targets: list[Input]) -> Iterator[Record]:

@@ -1,7 +1,6 @@
 """Opening a path, some bytes or a pipe as text, in bounded memory."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -12,9 +11,9 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -49,43 +48,40 @@ def megabytes(size: int) -> str:
     return f"{size / 1e6:,g} MB"
 
 
-class _Replay(io.RawIOBase):
-    """A stream whose first bytes can be looked at, and are then read again."""
+class _Metered(io.RawIOBase):
+    """A stream that is counted as it is read. Its first read takes all that will come soon, to guess from."""
 
     def __init__(self, stream: Any, name: str, allowance: Allowance) -> None:
-        self.stream, self.label, self.allowance = stream, name, allowance
-        self.head = self._take(HEAD_BYTES)
-        while self.head and len(self.head) < HEAD_BYTES and not self._would_wait():
-            if not (more := self._take(HEAD_BYTES - len(self.head))):
-                break
-            self.head += more
-        self.unread = self.head
-
-    def _would_wait(self) -> bool:
-        """Whoever writes to a pipe may want an answer to the first line before sending a second."""
-        if b"\n" not in self.head or not isinstance(self.stream, io.BufferedReader):
-            return False
-        try:
-            return not select.select([self.stream], [], [], 0.05)[0]
-        except (OSError, ValueError):
-            return False
-
-    def _take(self, size: int) -> bytes:
-        try:
-            data = getattr(self.stream, "read1", self.stream.read)(size)
-        except _DAMAGE as error:
-            raise TerselyError(f"{self.label} is damaged or cut short ({error}).") from error
-        self.allowance.spend(len(data), self.label)
-        return data
+        self.stream, self.label, self.allowance, self.has_begun = stream, name, allowance, False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data, self.unread = self.unread[: len(buffer)], self.unread[len(buffer) :]
-        data = data or self._take(len(buffer))
-        buffer[: len(data)] = data
+        read, data = getattr(self.stream, "read1", self.stream.read), b""
+        try:
+            while (room := len(buffer) - len(data)) and (more := read(room)):
+                data += more
+                if self.has_begun or (b"\n" in data and self._would_wait()):
+                    break
+        except _DAMAGE as error:
+            raise TerselyError(f"{self.label} is damaged or cut short ({error}).") from error
+        self.allowance.spend(len(data), self.label)
+        buffer[: len(data)], self.has_begun = data, True
         return len(data)
+
+    def _would_wait(self) -> bool:
+        """Whoever writes to a pipe may want an answer to the first line before sending a second."""
+        try:
+            return isinstance(self.stream, io.BufferedReader) and not select.select([self.stream], [], [], 0.05)[0]
+        except (OSError, ValueError):
+            return False
+
+
+def _unpacked(stream: IO[bytes], name: str, allowance: Allowance) -> io.BufferedReader:
+    raw = io.BufferedReader(_Metered(stream, name, allowance), HEAD_BYTES)
+    unpack = next((unpack for magic, unpack in _PACKED.items() if re.match(magic, raw.peek())), None)
+    return io.BufferedReader(_Metered(unpack(raw), name, allowance), HEAD_BYTES) if unpack else raw
 
 
 class Input:
@@ -93,53 +89,46 @@ class Input:
 
     def __init__(self, stream: IO[bytes], name: str, encoding: str = "", allowance: Allowance | None = None) -> None:
         self.name, self.told_encoding, self.allowance = name, encoding, allowance or Allowance()
-        self._seekable = stream if stream.seekable() else None
-        self._raw = _Replay(stream, name, self.allowance)
-        for magic, unpack in _PACKED.items():
-            if re.match(magic, self._raw.head):
-                self._raw = _Replay(unpack(io.BufferedReader(self._raw)), name, self.allowance)
-                self._seekable = None
-                break
+        self._stream, self._start = stream, stream.tell() if stream.seekable() else 0
+        self._raw: Any = _unpacked(stream, name, self.allowance)
+        self._head = self._raw.peek()
+        self.is_zip = self._head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
         path = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", name, flags=re.IGNORECASE))
         self.stem, self.suffix = str(path).removesuffix(path.suffix), path.suffix.lower()
-
-    @property
-    def is_zip(self) -> bool:
-        return self._raw.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
     @cached_property
     def binary(self) -> IO[bytes]:
         """The whole file with random access, which a zip needs."""
-        if self._seekable:
-            return self._seekable
-        data = io.BufferedReader(self._raw).read(Limits.file_bytes + 1)
+        if self._stream.seekable() and self._raw.raw.stream is self._stream:
+            return self._stream
+        data = self._raw.read(Limits.file_bytes + 1)
         if len(data) > Limits.file_bytes:
             raise TerselyError(f"{self.name} is larger than the limit of {megabytes(Limits.file_bytes)}.")
         return io.BytesIO(data)
 
     @cached_property
     def encoding(self) -> str:
-        return find_encoding(self._raw.head, self.name, self.told_encoding)
+        """A file may be ASCII for megabytes, so it is looked through first. A pipe has only its beginning to show."""
+        find = partial(find_encoding, self._head, self.name, self.told_encoding)
+        if len(self._head) == HEAD_BYTES:
+            with suppress(OSError):
+                position = self._stream.tell()
+                self._stream.seek(self._start)
+                found = find(_unpacked(self._stream, self.name, Allowance(self.allowance.limits)))
+                self._stream.seek(position)
+                return found
+        return find()
 
     @cached_property
     def sample(self) -> list[str]:
-        text = self._raw.head.decode(self.encoding, "replace").lstrip("\ufeff")
+        text = self._head.decode(self.encoding, "replace").lstrip("\ufeff")
         lines = re.split(r"\r\n|\r|\n", text)
-        return lines[:-1] if len(lines) > 1 and (len(self._raw.head) >= HEAD_BYTES or not lines[-1]) else lines
+        return lines[:-1] if len(lines) > 1 and (len(self._head) >= HEAD_BYTES or not lines[-1]) else lines
 
     def pieces(self) -> Iterator[str]:
         """The text by lines, with their ends; a very long line comes in several pieces."""
-        # A file can be ASCII for megabytes: its lines stay bytes, as Latin-1, until one shows the encoding.
-        is_open = self.encoding == "utf-8" and not self.told_encoding and self._raw.head.isascii()
-        text = io.TextIOWrapper(io.BufferedReader(self._raw), "latin-1" if is_open else self.encoding)
-        decode = None
         try:
-            while piece := text.readline(MAX_LINE + 1):
-                if is_open and not piece.isascii():
-                    data = piece.encode("latin-1")
-                    decode = decode or codecs.getincrementaldecoder(find_encoding(data, self.name))().decode
-                    piece = decode(data)
-                yield piece
+            yield from iter(partial(io.TextIOWrapper(self._raw, self.encoding).readline, MAX_LINE + 1), "")
         except UnicodeError as error:
             cause = f"{self.name} is not all {self.encoding} text"
             raise TerselyError(f"{cause}: save it as UTF-8, or name its encoding{flag('--encoding')}.") from error
@@ -184,8 +173,6 @@ def open_input(source: Source, name: str = "", encoding: str = "", limits: Limit
 def read_lines(source: Source, encoding: str = "") -> Iterator[str]:
     """Decoded lines without their ends. One of over a million characters comes in pieces, cut at spaces."""
     with open_input(source, encoding=encoding) as file:
-        if file.is_zip:
-            raise TerselyError(f"{file.name} is a zip or an Office file; give plain text, which may be .gz or .xz.")
         carried = ""
         for piece in file.pieces():
             line, carried = carried + piece, ""

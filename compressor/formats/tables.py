@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 from compressor.errors import TerselyError, flag
@@ -85,7 +85,12 @@ def table_items(
         sheet = sheet or _only_sheet(file, options, guesses, known)
         sample, rows = _first_rows(sheet, file), sheet_rows(sheet, file.name)
     else:
-        sample, rows = _from_text(file, options, guesses, known)
+        separator = options.separator or find_separator(file.sample, known)
+        if len(separator) != 1 or separator in '"\r\n':
+            raise TerselyError(f"The separator must be one character, such as a comma, not {separator!r}.")
+        guesses.encoding, guesses.separator = file.encoding, "" if separator == ONE_COLUMN else separator
+        sample = sample_rows(file.sample, separator)
+        rows = split_rows(file.lines(), separator, uses_quoting(file.sample, separator))
     if not sample:
         raise TerselyError(f"{file.name} is empty.")
     if options.header_line is None:
@@ -158,18 +163,6 @@ def _is_alike(names: set[str], best: set[str]) -> bool:
     return bool(names) and (names == best or (len(names & best) > 1 and (names < best or names > best)))
 
 
-def _from_text(
-    file: Input, options: ReadOptions, guesses: Guesses, known: Known
-) -> tuple[list[Cells], Iterator[Cells]]:
-    guesses.encoding = file.encoding
-    separator = options.separator or find_separator(file.sample, known)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise TerselyError(f"The separator must be one character, such as a comma, not {separator!r}.")
-    guesses.separator = "" if separator == ONE_COLUMN else separator
-    quoted = uses_quoting(file.sample, separator)
-    return sample_rows(file.sample, separator), split_rows(file.lines(), separator, quoted)
-
-
 def sample_rows(lines: list[str], separator: str) -> list[Cells]:
     rows = split_rows(enumerate(lines, 1), separator, uses_quoting(lines, separator))
     return [row for row in islice(rows, SAMPLE_ROWS) if not row.error]
@@ -184,14 +177,14 @@ def find_separator(lines: list[str], known: Known) -> str:
         rows = sample_rows(lines, separator)
         if not rows:
             return 0, False, 0, False, 0
-        width, count = Counter(len(row.values) for row in rows).most_common(1)[0]
+        width, usual = Counter(len(row.values) for row in rows).most_common(1)[0]
         header = find_header(rows, known)
         is_unsplit = header and len(header.values) == 1 and not SEPARATORS.keys().isdisjoint(header.values[0])
         hits = _hits(header, known) if header and not is_unsplit else 0
         several = len(header.values) > 1 if header and hits else width > 1
-        if (header is None or (not hits and count < len(rows))) and _is_punctuation(separator, lines[:SAMPLE_ROWS]):
+        if (header is None or (not hits and usual < len(rows))) and _is_punctuation(separator, lines[:SAMPLE_ROWS]):
             several = False
-        regular = count / len(rows) if several else 0.5 * (separator == ONE_COLUMN)
+        regular = usual / len(rows) if several else 0.5 * (separator == ONE_COLUMN)
         return hits, hits > 0 and several, round(regular, 1), separator == "\t", width
 
     return max([*SEPARATORS, ONE_COLUMN], key=merit)
@@ -236,13 +229,10 @@ def _hits(row: Cells, known: Known) -> int:
 
 def _distinct(names: list[str]) -> list[str]:
     columns: dict[str, None] = {}
-    copies: Counter[str] = Counter()
     for number, name in enumerate(names, 1):
-        column = base = clean(name) or f"column {number}"
-        while column in columns:
-            copies[base] += 1
-            column = f"{base} {copies[base] + 1}"
-        columns[column] = None
+        base = clean(name) or f"column {number}"
+        choices = chain([base], (f"{base} {copy}" for copy in count(2)))
+        columns[next(choice for choice in choices if choice not in columns)] = None
     return list(columns)
 
 

@@ -112,13 +112,10 @@ def _csv_chunks(columns: Sequence[str], rows: Rows, bom: bool) -> Iterator[bytes
         # Where Excel splits at semicolons, it would start a new cell, and so a formula, inside an unquoted one.
         return (quoting_writer.writerow(cells) if _INNER_FORMULA.search(text) else text).encode()
 
-    header = ("\ufeff".encode() if bom else b"") + line(columns)
+    lines = map(line, rows)
     # The header waits for the first row, so that input that is refused leaves no output.
-    for row in rows:
-        yield header + line(row)
-        header = b""
-    if header:
-        yield header
+    yield ("\ufeff".encode() if bom else b"") + line(columns) + next(lines, b"")
+    yield from lines
 
 
 def workbook_chunks(sheets: Mapping[str, tuple[Sequence[str], Rows]]) -> Iterator[bytes]:
@@ -176,8 +173,7 @@ def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
                 info = zipfile.ZipInfo(name)
                 info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
                 with archive.open(info, "w") as member:
-                    for chunk in chunks:
-                        member.write(chunk)
+                    member.writelines(chunks)
         file.seek(0)
         yield from iter(lambda: file.read(1 << 16), b"")
 

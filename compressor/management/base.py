@@ -1,6 +1,7 @@
 import argparse
 import os
 import sys
+import warnings
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -49,6 +50,7 @@ class Command(BaseCommand):
 
     def run_from_argv(self, argv: list[str]) -> None:
         self._called_from_command_line = True
+        warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
         options = vars(self.create_parser(argv[0], argv[1]).parse_args(argv[2:]))
         try:
             self.execute(*options.pop("args", ()), **options)

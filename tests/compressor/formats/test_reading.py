@@ -120,7 +120,7 @@ def test_a_file_gives_the_same_records_however_it_was_saved(data):
         (zipped({"a.txt": ONE})[:-30], "a.zip", "damaged"),
         (gzip.compress(CSV.encode())[:-12], "a.gz", "cut short"),
         ("Café.\n".encode() * 10_000 + b"Caf\xe9.", "a.txt", "not all utf-8.*name its encoding"),
-        ("The café’s shut.\n".encode() * 3 + b"It\x92s a pity.", "a.txt", "mixes UTF-8"),
+        ("The café’s shut.\n".encode() * 30 + b"It\x92s a pity.", "a.txt", "not all utf-8"),
         (b"c," * 3000 + b"text\n", "a.csv", "3,001 columns"),
         (b"n,score\n1,2\n", "a.csv", "no column called text.*n, score"),
         (b'[\n{"text": "One."},\n{"text" "Two."}]', "a.json", "line 3: not valid JSON"),

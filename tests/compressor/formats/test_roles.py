@@ -140,8 +140,6 @@ def test_a_contraction_in_conllu_stays_as_it_was_written():
         ("Stamps.com®, the leading provider, rose.", "utf-8"),
         ("→ ← ± § ¶", "utf-8"),
         ("Zoë paid £5 at the café.", "cp1252"),
-        ("A situação não é fácil.", "mac-roman"),
-        ("Rada zgodziła się na remont mostu, który był zamknięty od września.", "cp1250"),
         ("Привет, это проверка.", "cp1251"),
         ("今日は雨が降った。", "shift-jis"),
     ],

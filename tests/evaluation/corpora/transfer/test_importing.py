@@ -32,9 +32,9 @@ MANY = "".join(f"This is sentence {number}.\n" for number in range(2600))
 
 @pytest.fixture
 def upload(researcher_client, project):
-    def upload(text, name="news.csv", page=None, **fields):
+    def upload(text, name="news.csv", page=None, encoding="utf-8", **fields):
         page = page or reverse("corpora:import", args=[project.slug])
-        return researcher_client.post(page, {"file": SimpleUploadedFile(name, text.encode()), **fields}).url
+        return researcher_client.post(page, {"file": SimpleUploadedFile(name, text.encode(encoding)), **fields}).url
 
     return upload
 
@@ -143,6 +143,13 @@ def test_the_preview_tells_of_what_may_not_be_as_meant(researcher_client, upload
     row = "1;La ministra no viajó ayer a Italia con su equipo {}.;La ministra no viajó.;La ministra viajó ayer.\n"
     page = researcher_client.get(upload("id;text;gold;GPT-4\n" + row.format("A") + row.format("B"))).text
     assert all(part in page for part in ("does not look like English", "seem to stand in: GPT-4", "repeats an id"))
+
+
+def test_the_preview_warns_of_a_code_page_until_it_is_named(researcher_client, upload):
+    preview = upload("José left the café.\n", "a.txt", encoding="cp1252")
+    assert "was taken for windows-1252" in researcher_client.get(preview).text
+    named = researcher_client.post(preview, CHOICES | {"action": "preview", "encoding": "windows-1252"}).text
+    assert ("José" in named, "was taken for" in named) == (True, False)
 
 
 def test_only_the_command_line_names_a_flag(project, run_jobs, tmp_path):

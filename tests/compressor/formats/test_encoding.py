@@ -1,0 +1,64 @@
+import gzip
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from compressor.errors import TerselyError
+from compressor.formats import read_lines, read_records, zip_chunks
+from compressor.formats.encoding import LENIENT, find_encoding
+
+LATE = b"Plain line.\n" * 20_000 + "José’s café.\n".encode("cp1252")
+
+
+class Pipe(io.BytesIO):
+    def seek(self, *arguments):
+        raise io.UnsupportedOperation
+
+
+@pytest.mark.parametrize(
+    "pack", [bytes, gzip.compress, lambda data: b"".join(zip_chunks([("a.txt", [data])]))], ids=["plain", "gz", "zip"]
+)
+def test_a_late_accent_is_found_and_no_line_is_lost(pack):
+    with pytest.warns(UnicodeWarning, match="taken for windows-1252"):
+        texts = [record.text for record in read_records(pack(LATE))]
+    assert texts == ["Plain line."] * 20_000 + ["José’s café."]
+
+
+def test_a_stream_is_read_from_where_it_stands():
+    stream = io.BytesIO("Not read: é.\n".encode() + LATE)
+    stream.readline()
+    with pytest.warns(UnicodeWarning):
+        assert list(read_lines(stream)) == LATE.decode("cp1252").splitlines()
+
+
+def test_a_pipe_is_read_as_its_beginning_shows_unless_told():
+    with pytest.raises(TerselyError, match=r"not all utf-8.*name its encoding"):
+        list(read_lines(Pipe(LATE)))
+    assert list(read_lines(Pipe(LATE), "cp1252"))[-1] == "José’s café."
+    assert list(read_lines(Pipe(LATE.decode("cp1252").encode())))[-1] == "José’s café."
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"])
+@pytest.mark.parametrize("text", ["It rained all day.", "Zoë left the café.", "\x1b[1mIt rained all day.\x1b[0m"])
+def test_unicode_is_read_with_no_warning(text, encoding):
+    assert list(read_lines(f"{text}\n".encode(encoding))) == [text]
+
+
+def test_a_command_says_that_it_took_a_code_page(tmp_path):
+    (mixed := tmp_path / "mixed.txt").write_bytes("The café’s shut.\n".encode() + b"It\x92s a pity.\n")
+    command = [sys.executable, Path(__file__).parents[3] / "manage.py", "score", mixed, mixed, "--source", mixed]
+    done = subprocess.run([*command, "--no-relations"], capture_output=True, text=True, check=True)
+    assert "Warning: mixed.txt was taken for windows-1252. If its text looks wrong" in done.stderr
+
+
+def test_the_released_names_still_work():
+    assert (find_encoding(b"Plain.", "a"), find_encoding(b"", "a"), find_encoding(b"a", "a", "koi8-r")) == (
+        "utf-8",
+        "utf-8",
+        "koi8-r",
+    )
+    assert ("é ".encode() + b"\x92").decode("utf-8", LENIENT) == "é ’"
