@@ -1,7 +1,6 @@
 """How often the tests find a difference between equal systems, and how often the 95% intervals hold the truth."""
 
 import argparse
-from collections import defaultdict
 
 import numpy as np
 from scipy.special import chdtrc
@@ -40,6 +39,13 @@ def outcomes(ratings: Ratings, true_mean: float) -> dict[str, float]:
     }
 
 
+def print_shares(heading: str, results: list[dict[str, float]]) -> None:
+    """Each outcome's mean, over the studies that have it."""
+    print(heading)
+    for name in dict.fromkeys(name for result in results for name in result):
+        print(f"  {name:<32}{np.mean([result[name] for result in results if name in result]):6.1%}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="not needed: the studies are simulated")
@@ -48,14 +54,10 @@ def main() -> None:
     options = parser.parse_args()
     for design in options.design or DESIGNS:
         systems, raters, sentences, population = DESIGNS[design]
-        results = defaultdict(list)
-        for seed in tqdm(range(options.studies), desc=design, disable=None):
-            ratings = simulate_study(population, dict.fromkeys(systems, 0.0), raters, sentences, seed)
-            for name, outcome in outcomes(ratings, population.mean_score(0)).items():
-                results[name].append(outcome)
-        print(f"{design}: {options.studies} studies of {len(systems)} equal systems, {population}")
-        for name, values in results.items():
-            print(f"  {name:<32}{np.mean(values):6.1%}", flush=True)
+        seeds = tqdm(range(options.studies), desc=design, disable=None)
+        studies = (simulate_study(population, dict.fromkeys(systems, 0.0), raters, sentences, seed) for seed in seeds)
+        results = [outcomes(ratings, population.mean_score(0)) for ratings in studies]
+        print_shares(f"{design}: {options.studies} studies of {len(systems)} equal systems, {population}", results)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """How often each task's headline test finds a difference between equal systems, whatever the raters' tastes."""
 
 import argparse
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 from tqdm import tqdm
 
+from benchmarks.calibration import print_shares
 from evaluation.stats.methods import METHODS
 from evaluation.stats.ratings import Ratings
 from evaluation.stats.settings import ALPHA, Settings
@@ -55,13 +55,9 @@ def main() -> None:
     options = parser.parse_args()
     for design in options.design or DESIGNS:
         for method in options.method or NEW_METHODS:
-            results = defaultdict(list)
-            for seed in tqdm(range(options.studies), desc=f"{method} {design}", disable=None):
-                for name, outcome in outcomes(method, null_study(method, design, seed)).items():
-                    results[name].append(outcome)
-            print(f"{method}, {design}: {options.studies} studies of {len(DESIGNS[design][0])} equal systems")
-            for name, values in results.items():
-                print(f"  {name:<32}{np.mean(values):6.1%}", flush=True)
+            seeds = tqdm(range(options.studies), desc=f"{method} {design}", disable=None)
+            heading = f"{method}, {design}: {options.studies} studies of {len(DESIGNS[design][0])} equal systems"
+            print_shares(heading, [outcomes(method, null_study(method, design, seed)) for seed in seeds])
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import codecs
 import warnings
 from functools import partial
 from io import BytesIO
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from typing import IO, Any
 
 from compressor.errors import TerselyError, flag
@@ -50,7 +50,8 @@ def find_encoding(head: bytes, name: str, told: str = "", whole: IO[bytes] | Non
 def _past_plain_ascii(stream: IO[bytes]) -> bytes:
     """The part that shows the encoding. It is short, so that a stray line further on cannot outvote UTF-8."""
     blocks = iter(partial(stream.read, 256), b"")
-    return b"".join(islice(dropwhile(lambda block: block.isascii() and 0 not in block, blocks), 2))
+    rest = dropwhile(lambda block: block.isascii() and 0 not in block, blocks)
+    return next(rest, b"") + next(rest, b"")
 
 
 def _as_windows_1252(error: Any) -> tuple[str, int]:

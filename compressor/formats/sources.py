@@ -78,7 +78,7 @@ class _Metered(io.RawIOBase):
             return False
 
 
-def _unpacked(stream: IO[bytes], name: str, allowance: Allowance) -> io.BufferedReader:
+def _unpacked(stream: IO[bytes], name: str, allowance: Allowance) -> Any:
     raw = io.BufferedReader(_Metered(stream, name, allowance), HEAD_BYTES)
     unpack = next((unpack for magic, unpack in _PACKED.items() if re.match(magic, raw.peek())), None)
     return io.BufferedReader(_Metered(unpack(raw), name, allowance), HEAD_BYTES) if unpack else raw
@@ -90,7 +90,7 @@ class Input:
     def __init__(self, stream: IO[bytes], name: str, encoding: str = "", allowance: Allowance | None = None) -> None:
         self.name, self.told_encoding, self.allowance = name, encoding, allowance or Allowance()
         self._stream, self._start = stream, stream.tell() if stream.seekable() else 0
-        self._raw: Any = _unpacked(stream, name, self.allowance)
+        self._raw = _unpacked(stream, name, self.allowance)
         self._head = self._raw.peek()
         self.is_zip = self._head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
         path = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", name, flags=re.IGNORECASE))

@@ -15,6 +15,7 @@ import kenlm
 from compressor.errors import TerselyError
 from compressor.lm.arpa import tidy
 from compressor.lm.words import END, START, UNKNOWN, UNWRITABLE, normalise
+from compressor.loading import until_changed
 
 DEFAULT_MODEL = Path(__file__).parent.parent / "data" / "english.klm"
 BINARY_MAGIC = b"mmap lm "
@@ -70,11 +71,11 @@ def load_model(path: str | Path | None = None) -> LanguageModel:
     file = Path(path or DEFAULT_MODEL).expanduser()
     if not file.is_file():
         raise TerselyError(f"There is no language model at {file}.")
-    return _load_once(file.resolve(), file.stat().st_mtime_ns)
+    return _load_once(file.resolve())
 
 
-@lru_cache(maxsize=4)
-def _load_once(path: Path, modified: int) -> LanguageModel:
+@until_changed
+def _load_once(path: Path) -> LanguageModel:
     return LanguageModel(path)
 
 

@@ -3,12 +3,12 @@
 import json
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
 from compressor.errors import TerselyError
 from compressor.lm.words import normalise
+from compressor.loading import until_changed
 
 DEFAULT_TOPICS = Path(__file__).parent.parent / "data" / "english.topics.json"
 FORMAT = "tersely-topics"
@@ -43,11 +43,11 @@ def load_topics(path: str | Path | None = None) -> TopicCounts:
     file = Path(path or DEFAULT_TOPICS).expanduser()
     if not file.is_file():
         raise TerselyError(f"There are no topic counts at {file}.")
-    return _load_once(file.resolve(), file.stat().st_mtime_ns)
+    return _load_once(file.resolve())
 
 
-@lru_cache(maxsize=4)
-def _load_once(path: Path, modified: int) -> TopicCounts:
+@until_changed
+def _load_once(path: Path) -> TopicCounts:
     try:
         stored = json.loads(path.read_bytes())
     except (ValueError, RecursionError):

@@ -1,12 +1,12 @@
 """A trained decision tree, and greedy decoding with it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from compressor.errors import TerselyError
+from compressor.loading import until_changed
 from compressor.parsing import ParsedSentence
 from compressor.stored import SHIPPED, StoredModel, load_model
 from compressor.tree.features import describe
@@ -80,11 +80,11 @@ class DecisionTree:
 def load_tree(path: str | Path | None = None) -> DecisionTree:
     """The tree that `tersely train` wrote at `path`, or the shipped one. A process loads each file once."""
     file = Path(path or SHIPPED["tree"])
-    return _load_once(file, file.stat().st_mtime_ns if file.exists() else 0)
+    return _load_once(file)
 
 
-@lru_cache(maxsize=4)
-def _load_once(path: Path, modified: int) -> DecisionTree:
+@until_changed
+def _load_once(path: Path) -> DecisionTree:
     stored = load_model(path, "tree")
     if stored.settings.get("features", FEATURES_VERSION) > FEATURES_VERSION:
         raise TerselyError(f"{path} was trained by a newer Tersely: upgrade, or train it again.")

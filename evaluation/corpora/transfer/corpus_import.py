@@ -1,7 +1,7 @@
 """Importing a corpus: all of it, or nothing."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -12,12 +12,12 @@ from compressor.formats import Reader, Record, read_records
 from compressor.languages import check_language
 from evaluation.corpora.deletion import purge
 from evaluation.corpora.models import Corpus, Upload
-from evaluation.projects.jobs import Task, start_job, step
+from evaluation.projects.jobs import Task, step
 from evaluation.projects.models import Job, Project, User
 
 from .preparing import SPLIT_FROM_FILE, ImportSettings, prepare, reading_from_json, settle
 from .storing import CorpusWriter, start_afresh
-from .uploads import LIMITS, find_upload, finish_upload, open_upload, running_job
+from .uploads import LIMITS, find_upload, finish_upload, open_upload, running_job, start_upload
 
 
 def import_records(
@@ -41,18 +41,8 @@ def start_import(upload: Upload, settings: ImportSettings, user: User | None = N
     if job := running_job(upload):
         return job
     corpus = _hidden_corpus(upload.project, settings, upload.fingerprint)
-    upload.job = start_job(
-        upload.project,
-        import_upload,
-        title=f"Import {upload.name} as {settings.name}",
-        user=user,
-        clean_up=abandon_import,
-        corpus_id=corpus.pk,
-        upload_id=upload.pk,
-        settings=asdict(settings),
-    )
-    upload.save(update_fields=["job"])
-    return upload.job
+    title = f"Import {upload.name} as {settings.name}"
+    return start_upload(upload, import_upload, settings, title, user, clean_up=abandon_import, corpus_id=corpus.pk)
 
 
 @step("import.corpus")

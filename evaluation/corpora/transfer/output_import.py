@@ -1,7 +1,7 @@
 """Importing an outside system's outputs as a run."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
@@ -16,12 +16,12 @@ from compressor.parsing import tokenise
 from compressor.rewriting import count_added
 from evaluation.corpora.deletion import purge
 from evaluation.corpora.models import Corpus, ImportNote, Output, Run, Sentence, Upload
-from evaluation.projects.jobs import Task, start_job, step
+from evaluation.projects.jobs import Task, step
 from evaluation.projects.models import Job, User
 
 from .preparing import measure, reading_from_json
 from .storing import BATCH_ROWS, insert, start_afresh
-from .uploads import LIMITS, find_upload, finish_upload, open_upload, running_job
+from .uploads import LIMITS, find_upload, finish_upload, open_upload, running_job, start_upload
 
 
 @dataclass(frozen=True)
@@ -44,18 +44,8 @@ def start_output_import(upload: Upload, corpus: Corpus, settings: OutputSettings
         raise TerselyError(f"This file was already imported, as '{earlier.name}'.")
     recorded = {name: value for name in ("model", "prompt", "notes", "split") if (value := getattr(settings, name))}
     run = _hidden_run(corpus, settings.name, recorded | {"file": upload.name, "sha256": upload.fingerprint})
-    upload.job = start_job(
-        upload.project,
-        import_outputs,
-        title=f"Import {upload.name} as {settings.name} on {corpus.name}",
-        user=user,
-        clean_up=abandon_outputs,
-        run_id=run.pk,
-        upload_id=upload.pk,
-        settings=asdict(settings),
-    )
-    upload.save(update_fields=["job"])
-    return upload.job
+    title = f"Import {upload.name} as {settings.name} on {corpus.name}"
+    return start_upload(upload, import_outputs, settings, title, user, clean_up=abandon_outputs, run_id=run.pk)
 
 
 @step("import.outputs")

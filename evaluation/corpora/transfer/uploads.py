@@ -5,6 +5,7 @@ import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any
@@ -20,8 +21,8 @@ from compressor.formats.records import clean
 from compressor.formats.sources import megabytes
 from evaluation.corpora.models import Corpus, Upload
 from evaluation.projects import audit
-from evaluation.projects.jobs import Task
-from evaluation.projects.models import Job, Project
+from evaluation.projects.jobs import Task, start_job
+from evaluation.projects.models import Job, Project, User
 
 LIMITS = Limits()
 KEPT_FOR = timedelta(days=7)
@@ -90,6 +91,14 @@ def finish_upload(task: Task, upload: Upload, what: str) -> None:
     task.point_of_no_return()
     audit.record(upload.project, task.job.user, "imported", what)
     upload.delete()
+
+
+def start_upload(upload: Upload, first: Any, settings: Any, title: str, user: User | None, **arguments: Any) -> Job:
+    """Start the job that imports an upload. Its first step gets the upload's id and the settings, as JSON."""
+    arguments |= {"upload_id": upload.pk, "settings": asdict(settings)}
+    upload.job = start_job(upload.project, first, title=title, user=user, **arguments)
+    upload.save(update_fields=["job"])
+    return upload.job
 
 
 def running_job(upload: Upload) -> Job | None:

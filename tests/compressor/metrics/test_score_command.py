@@ -4,24 +4,18 @@ import json
 from pathlib import Path
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
-from compressor.management.commands import score
+from tests.compressor.metrics import scoring
+from tests.compressor.metrics.scoring import run
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
 GOLD, OUTSIDE = EXAMPLES / "three-stories.jsonl", EXAMPLES / "three-stories.outside.txt"
 ROWS = [json.loads(line) for line in GOLD.read_text().splitlines()]
 
 
-def run(*arguments):
-    output, warnings = io.StringIO(), io.StringIO()
-    call_command(score.Command(), *map(str, arguments), stdout=output, stderr=warnings)
-    return output.getvalue(), warnings.getvalue()
-
-
 def figures(*arguments):
-    output, warnings = run(*arguments, "--format", "json", "--no-relations")
-    return json.loads(output), warnings
+    return scoring.figures(*arguments, "--no-relations")
 
 
 def jsonl(path, rows):

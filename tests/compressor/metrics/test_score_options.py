@@ -1,31 +1,19 @@
 """Parallel files, other languages, the training overlap, and scores out and in."""
 
 import csv
-import io
 import json
 from pathlib import Path
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from compressor import stored
-from compressor.management.commands import score
 from compressor.stored import StoredModel, fingerprints, save_model
+from tests.compressor.metrics.scoring import figures, run
 
 CASES = Path(__file__).with_name("cases")
 GOLD, OUTPUT = CASES / "batch.gold.jsonl", CASES / "system.out"
 ROWS = [json.loads(line) for line in GOLD.read_text().splitlines()]
-
-
-def run(*arguments):
-    output, warnings = io.StringIO(), io.StringIO()
-    call_command(score.Command(), *map(str, arguments), stdout=output, stderr=warnings)
-    return output.getvalue(), warnings.getvalue()
-
-
-def figures(*arguments):
-    output, warnings = run(*arguments, "--format", "json")
-    return json.loads(output, parse_constant=pytest.fail), warnings
 
 
 @pytest.fixture
