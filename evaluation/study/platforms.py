@@ -6,7 +6,7 @@ from .models import Study
 from .protocol import Protocol
 
 SHORT_STUDY_MINUTES = 5
-UNSUITED = "gave an answer that screens people out"
+UNSUITED = "did not qualify"
 
 
 def failures_to_allow(checks: int) -> int:
