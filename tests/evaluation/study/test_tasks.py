@@ -244,7 +244,7 @@ def test_the_papers_wording_follows_its_scales(project, researcher_client):
 def test_another_preset_keeps_the_researchers_consent(project, researcher_client):
     study = make_draft(project, 1, {"consent": "Ask Dr Who."})
     researcher_client.post(url(study, "wording/"), {"preset": "best-worst"})
-    assert Study.objects.get().protocol == preset_with("best-worst", consent="Ask Dr Who.")
+    assert Study.objects.get().protocol == preset_with("best-worst", consent="Ask Dr Who.", screens_platforms=True)
 
 
 def test_an_edit_stops_an_opening_and_what_it_had_stored_is_not_used(project, monkeypatch):
