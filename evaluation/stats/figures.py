@@ -68,7 +68,7 @@ def render(plot: Plot, format: str, look: Look = Look()) -> bytes:
     with _DRAWING, matplotlib.rc_context(_style(look)), warnings.catch_warnings():
         # An SVG keeps its text as text, so the reader's own fonts supply what matplotlib's lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(3.7 if look.narrow else 6.4, plot.height), layout="constrained")
+        figure = Figure(figsize=(3.1 if look.narrow else 6.4, plot.height), layout="constrained")
         plot.draw(figure, look)
         if plot.notice:
             figure.suptitle(plot.notice, fontsize="small", style="italic")

@@ -89,7 +89,7 @@ def _draw_bars(bars: Bars, figure: Figure, look: Look) -> None:
     axes.locator_params(axis="x", nbins=5 if look.narrow else 8, steps=[1, 2, 5, 10])
     axes.set_xlabel(bars.axis)
     labels = [look.label(label) for label in bars.labels]
-    fitting = (42 if look.narrow else 78) // (5 + max(len(line) for label in labels for line in label.split("\n")))
+    fitting = (36 if look.narrow else 78) // (5 + max(len(line) for label in labels for line in label.split("\n")))
     rows = -(-parts // max(fitting, 1))
     legend(figure, handles, labels, ncols=-(-parts // rows), handlelength=1, handletextpad=0.4, columnspacing=1)
 

@@ -73,4 +73,4 @@ class Points(Method):
 def score_bars(labels: list[str], counts: dict[str, Any], middle: float, positions: np.ndarray) -> Bars:
     high = shares_text({name: (positions > middle) @ own / sum(own) for name, own in counts.items()})
     text = f"Diverging bars of each system's scores. Share of scores above {middle:g}: {high}."
-    return Bars("Scores given", text, "← lower scores  ·  higher scores →", labels, counts)
+    return Bars("Scores given", text, "← lower  ·  higher score →", labels, counts)
