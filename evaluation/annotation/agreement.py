@@ -35,7 +35,7 @@ class Figures(NamedTuple):
 class Rank(NamedTuple):
     sentence: int
     f1: float | None  # None with fewer than two versions
-    versions: int
+    versions: int = 1
 
 
 class Agreement(NamedTuple):

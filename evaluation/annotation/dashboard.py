@@ -20,10 +20,10 @@ class Progress(NamedTuple):
 
 class Standing(NamedTuple):
     annotator: Annotator
-    progress: Progress
     rate: float | None
     seconds: float | None  # the median for a compression
     counts: dict[str, Any]  # unshortenable, skipped, flagged, and the time of the last save
+    progress: Progress = Progress(0, 0)
 
 
 def progress_of(annotators: Sequence[Annotator]) -> list[Progress]:
@@ -51,7 +51,7 @@ def standings(annotators: Sequence[Annotator]) -> list[Standing]:
     rates = {source: row["rate"] for source, row in source_rates(sources).items()}
     seconds, counts = _median_seconds(sources), _counts(sources)
     return [
-        Standing(annotator, progress, rates.get(source), seconds.get(source), counts[source])
+        Standing(annotator, rates.get(source), seconds.get(source), counts[source], progress)
         for annotator, progress, source in zip(annotators, progress_of(annotators), sources, strict=True)
     ]
 

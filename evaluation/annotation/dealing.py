@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Count, Exists, F, OuterRef
 
+from evaluation.corpora.models import Corpus
 from evaluation.projects.jobs import Task, start_job, step
 
 from .batches import in_batches
@@ -23,10 +24,26 @@ from .shares import Holding, Staffing, choose_overlap, share_out
 DEAL_AT_ONCE_DOCUMENTS = 2000
 
 
+class DocumentSize(NamedTuple):
+    pk: int
+    position: int
+    size: int
+
+
 class Change(NamedTuple):
     annotator: int
     passage: Passage
     held: bool  # whether they gain it or lose it
+
+    @property
+    def document(self) -> DocumentSize:
+        return DocumentSize(self.passage.document, self.passage.position, self.passage.size)
+
+
+def document_sizes(corpus: Corpus) -> list[DocumentSize]:
+    """The documents that have anything to annotate, in order."""
+    rows = corpus.sentences.in_use().values_list("document", "document__position").annotate(size=Count("pk"))
+    return [DocumentSize(*row) for row in rows.order_by("document__position")]
 
 
 def deal(job: AnnotationJob) -> None:

@@ -31,9 +31,9 @@ def change_sentences(annotator_id: int, size: int, answered: int) -> None:
     Annotator.objects.filter(pk=annotator_id).update(changes=F("changes") + 1, **totals)
 
 
-def unanswered(annotator: Annotator, assignment: Assignment) -> QuerySet[Sentence]:
+def unanswered(annotator: Annotator, document_id: int) -> QuerySet[Sentence]:
     answers = Gold.objects.filter(source=annotator.source_id, status__in=ANSWERED, sentence=OuterRef("pk"))
-    return Sentence.objects.in_use().filter(~Exists(answers), assignment.extent)
+    return Sentence.objects.in_use().filter(~Exists(answers), document=document_id)
 
 
 @transaction.atomic

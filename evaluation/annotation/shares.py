@@ -44,10 +44,16 @@ class Staffing:
     def is_pinned(self, annotator: int) -> bool:
         return annotator in self.holdings and self.holdings[annotator].pinned
 
-    hands = property(lambda self: self.holdings)
+
+Hand = Holding  # its released name
 
 
-Hand, Lot = Holding, Staffing  # These and `hands` are the names of release 0.1.0.
+class Lot(Staffing):
+    """`Staffing` under its released names."""
+
+    def __init__(self, size: int, wanted: int, hands: dict[int, Holding] | None = None) -> None:
+        self.hands = {} if hands is None else hands
+        super().__init__(size, wanted, self.hands)
 
 
 def choose_overlap(sizes: Sequence[int], share: float, seed: int) -> set[int]:
@@ -63,15 +69,15 @@ def choose_overlap(sizes: Sequence[int], share: float, seed: int) -> set[int]:
     return chosen
 
 
-def share_out(passages: Sequence[Staffing], team: Iterable[int], seed: int, paused: Collection[int] = ()) -> None:
-    """Change the passages' holdings. The `paused` members of the team are given nothing more."""
-    workloads = _Workloads(passages, team, paused, seed)
-    for passage in passages:
+def share_out(lots: Sequence[Staffing], team: Iterable[int], seed: int, paused: Collection[int] = ()) -> None:
+    """Change the holdings of `lots`, the passages. The `paused` members of the team are given nothing more."""
+    workloads = _Workloads(lots, team, paused, seed)
+    for passage in lots:
         workloads.take_back(passage)
-    for passage in passages:
+    for passage in lots:
         while len(passage.holders) < passage.wanted and (annotator := workloads.least_busy(passage)) is not None:
             workloads.give(passage, annotator)
-    workloads.even_out(passages)
+    workloads.even_out(lots)
 
 
 class _Workloads:

@@ -44,11 +44,11 @@ def next_open(annotator: Annotator) -> Sentence | None:
     if last := annotator.last_sentence:
         onward = unfinished.filter(position__gte=last.document.position, end__gt=last.position)
         for assignment in onward[:2]:
-            open_sentences = unanswered(annotator, assignment).filter(position__gte=last.position)
+            open_sentences = _unanswered(annotator, assignment).filter(position__gte=last.position)
             if sentence := open_sentences.select_related("document").first():
                 return sentence
     first = unfinished.first()
-    return unanswered(annotator, first).select_related("document").first() if first else None
+    return _unanswered(annotator, first).select_related("document").first() if first else None
 
 
 def last_sentence(annotator: Annotator) -> Sentence | None:
@@ -99,3 +99,7 @@ def neighbours(annotator: Annotator, anchor: Sentence, count: int, *, later: boo
     nearest = Sentence.objects.filter(pk__in=beside.order_by(order).values("pk")[: count + 1])
     found = list(nearest.select_related("document", "verbs").order_by(order))
     return (found[:count] if later else found[:count][::-1]), len(found) > count
+
+
+def _unanswered(annotator: Annotator, assignment: Assignment) -> QuerySet[Sentence]:
+    return unanswered(annotator, assignment.document_id).filter(assignment.extent)

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 
-from . import throttle
+from . import members, throttle
 from .models import Membership, Project, Role, User
 
 # Exports name each annotator's gold after them, and the final version this.
@@ -71,6 +71,9 @@ class ProjectForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = ["name"]
+
+    def free_slug(self) -> str:
+        return members.free_slug(self.cleaned_data["name"])
 
 
 class InviteForm(forms.Form):

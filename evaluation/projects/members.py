@@ -18,12 +18,16 @@ def may_create_projects(user: User) -> bool:
     return user.memberships.filter(role=Role.OWNER).exists()
 
 
-@transaction.atomic
-def create_project(name: str, owner: User) -> Project:
+def free_slug(name: str) -> str:
     stem = slugify(name)[:40] or "project"
     taken = set(Project.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     candidates = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]
-    project = Project.objects.create(name=name, slug=next(slug for slug in candidates if slug not in taken))
+    return next(slug for slug in candidates if slug not in taken)
+
+
+@transaction.atomic
+def create_project(name: str, owner: User) -> Project:
+    project = Project.objects.create(name=name, slug=free_slug(name))
     project.memberships.create(user=owner, role=Role.OWNER)
     return project
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.linalg import block_diag
 from scipy.optimize import minimize
 
+from evaluation.stats.fitting import MAX_CROSSED_LEVELS as MAX_CROSSED_LEVELS  # its released path
 from evaluation.stats.fitting import Unfittable as Unfittable
 from evaluation.stats.fitting import fitting
 from evaluation.stats.likelihood import Point, independent_parts

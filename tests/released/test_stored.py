@@ -17,7 +17,6 @@ from evaluation.corpora.models import Corpus, Gold, Run, TrainedSystem
 from evaluation.projects.jobs import Task, cancel_job, start_job
 from evaluation.projects.jobs.names import function_named
 from evaluation.projects.models import Job, Project, User
-from evaluation.site.backups.restoring import restore_backup
 from evaluation.site.backups.writing import write_backup
 from evaluation.study.design.files import describe, load_study
 from evaluation.study.design.lifecycle import open_study
@@ -30,15 +29,6 @@ from tests.released.surface import SENTENCE, output_of
 OPEN_STUDY = "Simulated ratings"
 # A migration rewrites these, and the tests of the queued jobs and the accounts show that they still work.
 REWRITTEN = ("django_", "auth_", "sqlite_", "projects_step")
-
-
-@pytest.fixture
-def restored(release, transactional_db, settings, tmp_path):
-    """The release's site, on the database under test. It gives the secrets that the site's users hold."""
-    settings.TERSELY_HOME, settings.MEDIA_ROOT = tmp_path, tmp_path / "files"
-    restore_backup(release / "site.zip", replace=False)
-    settings.SECRET_KEY = (tmp_path / "secret_key").read_text()
-    return json.loads((release / "site.json").read_text())
 
 
 def lost(old, new, path=""):

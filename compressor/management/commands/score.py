@@ -19,6 +19,7 @@ from compressor.management import base
 
 if TYPE_CHECKING:
     from compressor.metrics import Item, Measure, Report, Scores
+    from compressor.metrics.cases import Compression
     from compressor.metrics.entries import Entries
     from compressor.metrics.files import GoldCorpus
 
@@ -54,7 +55,7 @@ class Command(base.Command):
         names = system_names(options["outputs"], options["name"])
         measures = choose_measures("position_f1", *options["measure"])
         _check_destination(options)
-        entries = self.read(self.read_gold(options), names, options)
+        entries = self.read_entries(self.read_gold(options), names, options)
         entries = self.to_score(entries, options["unseen_only"])
         measures = self.usable(measures, entries.items, options)
         report = evaluate(
@@ -84,7 +85,12 @@ class Command(base.Command):
             self.warn(f"Not read from {options['gold']}: {', '.join(corpus.left_out)}.")
         return corpus
 
-    def read(self, corpus: "GoldCorpus", names: list[str], options: dict[str, Any]) -> "Entries":
+    def read(self, path: str, corpus: "GoldCorpus", options: dict[str, Any]) -> list["Compression | None"]:
+        """One file's outputs, for the sentences that have gold."""
+        entries = self.read_entries(corpus, [path], options | {"outputs": [path], "scores": [], "lower_is_better": []})
+        return [output for item, output in zip(entries.items, entries.outputs[path], strict=True) if item.golds]
+
+    def read_entries(self, corpus: "GoldCorpus", names: list[str], options: dict[str, Any]) -> "Entries":
         from compressor.metrics.entries import Entries
         from compressor.metrics.files import output_compressions, training_marks
 
@@ -167,7 +173,7 @@ class Command(base.Command):
     def warn(self, message: str) -> None:
         self.stderr.write(f"Warning: {message}")
 
-    def show(self, report: "Report", first: str, style: str, seen: int) -> None:
+    def show(self, report: "Report", first: str, style: str, seen: int = 0) -> None:
         from compressor.metrics.tables import as_rows, as_text
 
         if style == "json":

@@ -36,7 +36,6 @@ class CorpusPreview:
     pretokenized: bool | None = None
     language: str = ""
     error: str = ""
-    foreign: str = ""  # A warning, if the text is plainly not English and nothing marks it.
     is_whole: bool = False
     sentences: int = 0
     documents: int = 0
@@ -46,6 +45,7 @@ class CorpusPreview:
     unreadable: list[ImportNote] = field(default_factory=list)
     non_deletions: list[ImportNote] = field(default_factory=list)
     renamed: list[ImportNote] = field(default_factory=list)
+    foreign: str = ""  # A warning, if the text is plainly not English and nothing marks it.
 
 
 @dataclass

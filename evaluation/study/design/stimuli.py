@@ -14,6 +14,7 @@ from ..models import Condition, Item, Stimulus, Study, as_ids
 from ..square import count_blocks, deal_blocks, one_list
 from ..tasks import Trial, distinct
 from .cells import Cell, find_column
+from .cells import answers_of as answers_of  # its released path
 from .texts import cut_into_words, display, display_text, neighbours
 
 WORDS_A_MINUTE = 200
@@ -119,6 +120,11 @@ class Materials:
             (self.items[sentence], tuple(self.conditions[index] for index in self.arrangements[turn]))
             for sentence, turn in one_list(self._dealt, len(self.arrangements), number - 1)
         ]
+
+    @cached_property
+    def lists(self) -> list[list[tuple[Item, Condition]]]:
+        """Every list, with the first condition of each trial: all there is, in a study of scales."""
+        return [[(item, shown[0]) for item, shown in self.list_at(index + 1)] for index in range(self.list_count)]
 
     @cached_property
     def _places(self) -> dict[int | None, tuple[Item, Condition]]:

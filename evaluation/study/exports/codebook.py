@@ -116,7 +116,10 @@ def rater_columns(study: Study) -> Columns:
     }
 
 
-def codebook_rows(study: Study, tables: dict[str, Columns]) -> Iterator[list[str]]:
+def codebook_rows(study: Study, tables: dict[str, Columns] | None = None) -> Iterator[list[str]]:
+    if tables is None:
+        answers = {"ratings": rating_columns(study), "raters": rater_columns(study), "checks": CHECKS}
+        tables = {name: columns | PARTICIPANT for name, columns in answers.items()} | {"payments": PAYMENTS}
     protocol = study.protocol
     systems = "One of: " + ", ".join(condition.name for condition in study.conditions.all()) + "."
     details = {

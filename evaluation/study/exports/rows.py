@@ -32,6 +32,9 @@ class Options(NamedTuple):
     order: Sequence[str] | None = None
     details: bool = True
 
+    def also(self, participants: bool) -> "Options":
+        return self._replace(participants=self.participants or participants)
+
 
 USUAL = Options()
 
@@ -50,14 +53,14 @@ def unshown_rows(study: Study) -> Iterator[Row]:
         yield from (row | {"simulated": study.simulated} for row in answer_rows(study, trial, None))
 
 
-def rating_rows(study: Study, options: Options = USUAL) -> Iterator[Row]:
+def rating_rows(study: Study, options: Options = USUAL, *, participants: bool = False) -> Iterator[Row]:
     """By rater and position. Unfinished and excluded raters are marked; practice and checks are left out."""
     cells = study.stimuli.filter(kind=Stimulus.Kind.RATED).select_related("item", "condition")
-    yield from _answers(study, cells, lambda trial, value: answer_rows(study, trial, value), options)
+    yield from _answers(study, cells, lambda trial, value: answer_rows(study, trial, value), options.also(participants))
     yield from unshown_rows(study)
 
 
-def check_rows(study: Study, options: Options = USUAL) -> Iterator[Row]:
+def check_rows(study: Study, options: Options = USUAL, *, participants: bool = False) -> Iterator[Row]:
     """A row for each answer in practice and on attention checks."""
     protocol, task = study.protocol, study.task
 
@@ -72,14 +75,14 @@ def check_rows(study: Study, options: Options = USUAL) -> Iterator[Row]:
         }
         return [row]
 
-    return _answers(study, study.stimuli.exclude(kind=Stimulus.Kind.RATED), describe, options)
+    return _answers(study, study.stimuli.exclude(kind=Stimulus.Kind.RATED), describe, options.also(participants))
 
 
-def rater_rows(study: Study, options: Options = USUAL) -> Iterator[Row]:
+def rater_rows(study: Study, options: Options = USUAL, *, participants: bool = False) -> Iterator[Row]:
     for batch in _batches(study, options.order):
         for rater in batch:
             yield {
-                **_about(rater, options.participants),
+                **_about(rater, participants or options.participants),
                 "seed": rater.seed,
                 "sentences_rated": rater.rated,
                 "checks_failed": rater.checks_failed,

@@ -135,7 +135,7 @@ def _figures(system: Json, names: list[str]) -> Json:
     return row
 
 
-def rate_plot(result: Json, measure: str, *, is_stale: bool) -> "Plot":
+def rate_plot(result: Json, measure: str, *, is_stale: bool = False) -> "Plot":
     from evaluation.stats.figures import Mark, scatter
 
     label, marks = quality_measures(result)[measure], []

@@ -22,8 +22,9 @@ SHADES = 5
 
 
 class Cell(NamedTuple):
-    figure: str
+    mean: float
     shade: int
+    figure: str = ""
 
 
 def results_context(request: SignedInRequest, study: Study, settings: Settings) -> dict[str, Any]:
@@ -86,7 +87,8 @@ def _sentences(request: SignedInRequest, study: Study, shown: Presentation, sele
     def cell(mean: float | None) -> Cell | None:
         if mean is None:
             return None
-        return Cell(shown.number.format(mean), round(min(max((mean - worst) / (best - worst), 0), 1) * (SHADES - 1)))
+        shade = round(min(max((mean - worst) / (best - worst), 0), 1) * (SHADES - 1))
+        return Cell(mean, shade, shown.number.format(mean))
 
     rows = [
         (item, printed.get(item.pk) or item.text or item.label, [cell(mean) for mean in means[row].tolist()])

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.http import QueryDict
 
@@ -43,3 +45,12 @@ class SelectionForm(forms.Form):
             criterion=chosen.get("criterion") or self.criteria[0],
             corpus=chosen.get("corpus", ""),
         )
+
+
+def __getattr__(name: str) -> Any:
+    """The released path of two names in `planning`, which is slow to import."""
+    if name not in ("DEVIATIONS", "PlannerForm"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import planning
+
+    return getattr(planning, name)

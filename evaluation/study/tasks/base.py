@@ -41,6 +41,8 @@ OUTPUT: Columns = {
 class InvalidAnswerError(TerselyError):
     """Its message is for the rater, in the study's language."""
 
+    status = 400
+
 
 def distinct(trial: Trial) -> list["Stimulus"]:
     """The outputs that a rater sees. Conditions that gave the same text share one place."""

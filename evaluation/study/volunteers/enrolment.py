@@ -52,6 +52,9 @@ class Places(NamedTuple):
         return self.finished.total() + self.active.total()
 
 
+Fill = Places  # its released name
+
+
 def new_secret() -> str:
     return secrets.token_hex(16)
 
@@ -72,11 +75,11 @@ def _digest(study: Study, participant: str) -> str:
     return hashlib.sha256(f"{study.token} {participant.lower()}".encode()).hexdigest() if participant else ""
 
 
-def check_room(study: Study, *, from_platform: bool = False, places: Places | None = None) -> None:
+def check_room(study: Study, fill: Places | None = None, *, from_platform: bool = False) -> None:
     if study.status != Study.Status.OPEN:
         raise NoPlaceError(study.status)
     if study.target_raters:
-        places = places or count_places(study)
+        places = fill or count_places(study)
         if (places.finished.total() if from_platform else places.total) >= study.target_raters:
             raise NoPlaceError("full")
 
@@ -100,7 +103,7 @@ def enrol(
     if known := find_participant(study, participant) or queries.find_rater(study, secret):
         return known
     places = count_places(study)
-    check_room(study, from_platform=from_platform, places=places)
+    check_room(study, places, from_platform=from_platform)
     rater = Rater(study=study, number=_next_number(study), secret=secret, answers=answers or {})
     rater.participant, rater.participant_digest = participant, _digest(study, participant)
     is_unsuited = answers is not None and study.protocol.screens_out(answers)

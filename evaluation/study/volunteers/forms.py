@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from compressor.formats.records import visible
 
+from ..fields import read_number
 from ..protocol import MAX_COMMENT, Protocol
 from .identity import PARTICIPANT_ID
 
@@ -43,3 +44,8 @@ class JoinForm(forms.Form):
 
 def read_comment(data: QueryDict) -> str:
     return visible(data.get("comment", "")).replace("\r\n", "\n").strip()[:MAX_COMMENT]
+
+
+def read_scores(data: QueryDict, protocol: Protocol) -> dict[str, int]:
+    """Zero, which no scale has, stands for a missing or unreadable score."""
+    return {criterion: read_number(data, criterion) or 0 for criterion in protocol.criteria}

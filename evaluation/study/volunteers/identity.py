@@ -41,19 +41,25 @@ def set_secret(response: HttpResponse, study: Study, secret: str) -> HttpRespons
     return response
 
 
+def identify(request: HttpRequest, token: str) -> tuple[Study, Rater | None]:
+    """The study of a link, and the rater whose cookie this browser holds."""
+    study, secret = find_study(token), read_secret(request)
+    if study is None:
+        raise Http404
+    return study, find_rater(study, secret) if secret else None
+
+
 def volunteer_page(view: Callable[[HttpRequest, Study, Rater | None], HttpResponse]) -> View:
-    """The view gets the link's study, and the rater whose cookie this browser holds. It speaks the study's language."""
+    """The view gets what `identify` finds, and speaks the study's language."""
 
     @public
     @csrf_exempt
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def page(request: HttpRequest, token: str) -> HttpResponse:
-        study, secret = find_study(token), read_secret(request)
-        if study is None:
-            raise Http404
+        study, rater = identify(request, token)
         with translation.override(study.protocol.language):
-            return view(request, study, find_rater(study, secret) if secret else None)
+            return view(request, study, rater)
 
     return page
 

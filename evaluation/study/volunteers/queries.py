@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.models import JSONField, Model
 from django.http import Http404
 
-from ..models import Entry, Rater, Stimulus, Study, TrialList, as_ids
+from ..models import Entry, Rater, Rating, Stimulus, Study, TrialList, as_ids
 from ..tasks import Trial
 
 M = TypeVar("M", bound=Model)
@@ -95,6 +95,10 @@ def _read_stimulus(token: str, pk: int) -> Stimulus:
     raise Http404
 
 
+def read_texts(stimulus_id: int) -> tuple[str, str, str]:
+    return Stimulus.objects.values_list("language", "original", "compression").get(pk=stimulus_id)
+
+
 def _stored(model: type[Model], name: str, value: Any) -> Any:
     return model._meta.get_field(name).get_db_prep_save(value, connection)  # type: ignore[union-attr]
 
@@ -118,6 +122,10 @@ def insert(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
     with connection.cursor() as cursor:
         for row in rows:
             cursor.execute(statement, [_stored(model, name, value) for name, value in row.items()])
+
+
+def insert_ratings(rows: Sequence[dict[str, Any]]) -> None:
+    insert(Rating, rows)
 
 
 def insert_rater(rater: Rater) -> Rater:

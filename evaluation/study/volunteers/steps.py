@@ -95,11 +95,11 @@ def rater_step(step: Callable[[HttpRequest, Rater, int], HttpResponse]) -> View:
         try:
             return step(request, rater, position)
         except trials.RefusedError as error:
-            return _refuse(request, rater, 409, str(error))
+            return _refuse(request, rater, error.status, str(error))
         except InvalidAnswerError as error:
             if position <= rater.done:
                 return _onwards(request, rater, answered_before=True)
-            return _refuse(request, rater, 400, str(error), request.POST)
+            return _refuse(request, rater, error.status, str(error), request.POST)
 
     return view
 

@@ -11,13 +11,18 @@ from compressor.errors import TerselyError
 
 from ..models import Rater, Rating, Stimulus, Study
 from ..tasks import InvalidAnswerError, Trial
-from .queries import insert, read_trial, update_if_unchanged
+from .queries import insert_ratings, read_trial, update_if_unchanged
 
 Answers = dict[str, Any]  # by criterion
 
 
 class RefusedError(TerselyError):
     """The step is not one that this rater may take now."""
+
+    status = 409
+
+
+OffScaleError = InvalidAnswerError  # its released name
 
 
 def _advance(rater: Rater, changes: dict[str, Any], still_empty: str = "") -> bool:
@@ -100,7 +105,7 @@ def check_answers(study: Study, trial: Trial, answers: Answers, criteria: list[s
 def _commit(rater: Rater, changes: dict[str, Any], ratings: list[dict[str, Any]], still_empty: str = "") -> bool:
     with transaction.atomic():
         if (is_first := _advance(rater, changes, still_empty)) and ratings:
-            insert(Rating, ratings)
+            insert_ratings(ratings)
     return is_first
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from ..models import Rater, Study
-from . import enrolment
+from . import enrolment, steps
 from .forms import JoinForm
 from .identity import (
     is_from_platform,
@@ -94,3 +94,7 @@ def declined(request: HttpRequest, study: Study, rater: Rater | None) -> HttpRes
     if enrolment.find_participant(study, participant):
         return redirect(own_link(study, participant))
     return show_exit(request, study, "declined", participant=participant, may_have_begun=rater and not participant)
+
+
+# Their released paths.
+rater_step, begin, reveal, score, comment = steps.rater_step, steps.begin, steps.reveal, steps.score, steps.comment

@@ -19,7 +19,7 @@ class Command(SiteCommand):
         parser.add_argument("--once", action="store_true", help="do nothing if it was ever loaded, even if deleted")
         add_project_option(parser)
 
-    def handle(self, format: str, once: bool, task: str, **options: Any) -> None:
+    def handle(self, format: str, once: bool, task: str = DEFAULT_TASK, **options: Any) -> None:
         first_account()
         project = find_project(options["project"])
         if once and was_loaded(project):

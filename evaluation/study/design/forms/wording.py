@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 
 from ...fields import LinesField, text_field
+from ...fields import ScoresField as ScoresField  # its released path
 from ...platforms import failures_to_allow
 from ...preset import PAPER, PRESETS
 from ...protocol import LANGUAGES, MAX_CRITERIA, MAX_SCALE_POINTS, Protocol

@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from compressor.errors import TerselyError
 from compressor.management import base
+from evaluation.stats.arguments import COLUMN_OPTIONS as COLUMN_OPTIONS  # its released path
 from evaluation.stats.arguments import add_score_arguments, add_task_arguments, items, layout_of
 from evaluation.stats.settings import RANDOM_TERMS, RATER_GROUPS, SCALES, Settings
 
