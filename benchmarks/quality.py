@@ -1,6 +1,7 @@
 """The quality tables: token F1 and rate, changes of meaning, stranded words, and speed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
@@ -17,10 +18,12 @@ from compressor.formats import read_outputs
 from compressor.metrics import COPY, FIRST_WORDS, Item, Report, Rewrite, evaluate
 from compressor.metrics.files import GoldCorpus, output_compression
 from compressor.metrics.measures import Compression
+from compressor.objective import Scores
 from compressor.parsing import DEFAULT_PARSER, ParsedSentence, Parser, find_parser, get_parser
 
 GENTLE, HEADLINE = ("learned", "neural"), ("headline", "neural-headline")
 PEERS = ("tagger", "lstm", "slahan")
+CEILING = "best under the careful rules"
 ROUNDS = 3
 
 Outputs = dict[str, list[Compression]]
@@ -36,6 +39,18 @@ def compress(items: Sequence[Item], sentences: Sequence[ParsedSentence], compres
     budgets = [Budget(tokens=len(item.words(item.golds[0]))) for item in items]
     matched = [each.compress(budget).kept for each, budget in zip(ordered, budgets, strict=True)]
     return matched, [each.compress().kept for each in ordered]
+
+
+def ceiling(items: Sequence[Item], compressor: Compressor) -> list[Compression]:
+    """The best that any scores could do under a system's rules, at the gold's length: the golds are the scores."""
+    [scored] = compressor.score_documents([parses(items, compressor.parser)])
+    outputs = []
+    for item, each in zip(items, scored, strict=True):
+        golds = [set(gold) for gold in item.golds if not isinstance(gold, Rewrite)]
+        size = len(item.words(item.golds[0]))
+        votes = [sum(1 / (size + len(gold)) for gold in golds if at in gold) for at in range(len(item.tokens))]
+        outputs.append(replace(each, scores=Scores(votes)).compress(Budget(tokens=size)).kept)
+    return outputs
 
 
 def parses(items: Sequence[Item], parser: Parser) -> list[ParsedSentence]:
@@ -97,6 +112,8 @@ def print_corpus(data: Path, corpus: str, split: str) -> None:
             count_faults(sentences, matched[name]) if name in matched else "",
             count_faults(sentences, own[name]),
         ]
+    best = evaluate(items, {CEILING: ceiling(items, Compressor())}, relations=False)
+    rows[CEILING] = [cell(best, CEILING), "", "", ""]
     print(f"{corpus}.{split}: {len(items):,} sentences, of which the gold keeps {baselines.gold_rate:.0%}\n")
     print_table(["System", "Gold's length", "Own length", "Faults, gold's length", "Faults, own length"], rows)
     if "slahan" in own:

@@ -8,8 +8,8 @@ from compressor.rules import MEANING, Constraint, obeys
 # Of two sets of rules of the same size, the one whose last rule comes earlier here gives way. Any other rule, such
 # as one of discourse, comes before all of these.
 ORDER = (
-    "min_length", "doubt", "pronoun", "brackets", "unpaired", "article", "completion", "preposition", "correlative",
-    "possessive", "comma", "dashes", "conjunction", "name",
+    "min_length", "doubt", "pronoun", "brackets", "unpaired", "article", "completion", "risk", "preposition",
+    "correlative", "possessive", "comma", "dashes", "conjunction", "name",
     "argument", "reporting", "full_stop", "sentence_break", "separator", "closing", "opening",
     "coordination", "subordinator", "introducer", "phrase", "fixed_phrase",
     "particle", "auxiliary", "complement", "copula", "subject", "attachment", "determiner", "modifier", "genitive",
@@ -22,7 +22,7 @@ LAST_RESORT = frozenset({"not", "negation"})
 # So does each of these in turn, if it can hold beside those before it. A sentence that owns up to a lost hedge is
 # of more use than a fragment.
 _CLAUSE = {"subject", "attachment", "complement", "auxiliary", "copula", "subordinator", "number", "whole_word"}
-_SPARED = (LAST_RESORT, {"main_clause"}, _CLAUSE, MEANING)
+_SPARED = (LAST_RESORT, {"main_clause"}, _CLAUSE, MEANING, {"risk"})
 
 Possible = Callable[[Sequence[Constraint]], bool]
 Best = Callable[[Sequence[Constraint]], Sequence[int]]

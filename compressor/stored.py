@@ -9,13 +9,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from compressor.errors import TerselyError
+from compressor.loading import until_changed
 from compressor.replacing import replacing
 
 FORMAT = "tersely-model"
@@ -34,6 +34,7 @@ SHIPPED = {
 # The large part of the shipped neural model.
 SHIPPED_ENCODER = DATA / "encoder.tersely"
 SHIPPED_PARSER = DATA / "parser.tersely"
+SHIPPED_RISKS = DATA / "risks.tersely"
 NOT_SPELLING = re.compile(r"-[lr][rsc]b-|[\W_]")
 
 
@@ -87,11 +88,11 @@ def read_header(path: str | Path) -> dict[str, Any]:
 def was_trained_on(system: str | Path, text: str) -> bool:
     """Whether a system (a name, or the path of a model file) saw this sentence's gold in training."""
     path = SHIPPED.get(str(system), Path(system))
-    return path.is_file() and fingerprint(text) in _fingerprints_in(path, path.stat().st_mtime_ns)
+    return path.is_file() and fingerprint(text) in _fingerprints_in(path)
 
 
-@lru_cache(maxsize=16)
-def _fingerprints_in(path: Path, _modified: int) -> frozenset[int]:
+@until_changed
+def _fingerprints_in(path: Path) -> frozenset[int]:
     with _open(path) as (archive, _):
         return frozenset(_read_array(archive, FINGERPRINTS).tolist())
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from compressor.choosing import ScoredSentence
 from compressor.learned.model import Model, Style
-from compressor.learned.scorer import scores_of
+from compressor.learned.scorer import cautious, scores_of
 from compressor.learned.training import Example
 from compressor.rules import constraints
 from compressor.solvers import get_solver
@@ -24,7 +24,7 @@ def match_gold_rate(model: Model, name: str, examples: Sequence[Example], rules:
     style, solver = model.styles[name]._replace(threshold=0, levelling=0), get_solver("fast", TIME_LIMIT)
     gaps = np.zeros(len(THRESHOLDS))
     for sentence, golds, _ in examples:
-        scores = scores_of(model.predict(sentence, [name])[0], style)
+        scores = cautious(scores_of(model.predict(sentence, [name])[0], style), sentence)
         answers = ScoredSentence(sentence, scores, constraints(sentence, rules), solver).every_length()
         lengths = np.array(list(answers))
         totals = np.array([answer.score for answer in answers.values()]) - THRESHOLDS[:, None] * lengths

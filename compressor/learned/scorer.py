@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from compressor.learned.model import Model, Prediction, Style
+from compressor.loading import until_changed
 from compressor.objective import Scores
 from compressor.parsing import ParsedSentence
 
@@ -15,6 +15,9 @@ from compressor.parsing import ParsedSentence
 LEAST_LOG = -20.0
 # A short sentence often has nothing to spare, so it is levelled as if it had this many more words at the threshold.
 LEVELLING_WORDS = 5
+# What a deletion that is sure to do harm costs, and what each deleted word earns so that the length stays about the
+# same. Both were chosen on dev.
+CAUTION, BOLDNESS = 4.0, 0.02
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Scorer:
 
     def __call__(self, sentences: Sequence[ParsedSentence]) -> list[Scores]:
         style = self.model.styles[self.style]
-        return [scores_of(self.model.predict(sentence, [self.style])[0], style) for sentence in sentences]
+        return [cautious(scores_of(self.model.predict(each, [self.style])[0], style), each) for each in sentences]
 
 
 def scores_of(prediction: Prediction, style: Style) -> Scores:
@@ -36,13 +39,22 @@ def scores_of(prediction: Prediction, style: Style) -> Scores:
     return Scores(words - level, style.pair_weight * pairs)
 
 
+def cautious(scores: Scores, sentence: ParsedSentence) -> Scores:
+    """Charge the parser's risk for a word to each pair of neighbours that skips the word, but not its head."""
+    if not sentence.risks or scores.pairs is None:
+        return scores
+    end = len(sentence)
+    # Row 0 is the start here, and the last column is the end.
+    costs = np.zeros((end + 1, end + 1))
+    for word, (head, risk) in enumerate(zip(sentence.heads, sentence.risks, strict=True)):
+        costs[head + 1 if head < word else 0 : word + 1, word + 1 : (head if head > word else end) + 1] += risk
+    return Scores(np.asarray(scores.words) - BOLDNESS, scores.pairs - CAUTION * np.roll(costs, -1, axis=0))
+
+
 def load_scorer(path: str | Path, style: str | None = None) -> Scorer:
     """The scorer of a `learned` or `neural` model file, in its first style unless told."""
-    path = Path(path)
-    model = _load(path, path.stat().st_mtime_ns if path.exists() else 0)
+    model = _load(Path(path))
     return Scorer(model, style or next(iter(model.styles)))
 
 
-@lru_cache(maxsize=4)
-def _load(path: Path, _modified: int) -> Model:
-    return Model.load(path)
+_load = until_changed(Model.load)

@@ -1,11 +1,13 @@
 """The default parser of the learned systems: spaCy's small model, revised by a network that a far larger one taught.
 
 The network gives each word a probability for every head. The likeliest tree becomes the parse, and the other heads
-that have a fair chance become its doubts, which the rules respect too.
+that have a fair chance become its doubts, which the rules respect too. A second network reads the first one's states,
+and gives the risk of deleting each phrase.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +16,10 @@ from compressor.encoder.runtime import Encoder, shipped_encoder, start_session
 from compressor.parsing.install import spacy_model
 from compressor.parsing.parser import BATCH_SENTENCES, Parser
 from compressor.parsing.readings import Reader
+from compressor.parsing.risks import assess
 from compressor.parsing.sentence import Arc, ParsedSentence
 from compressor.settings import DISTILLED
-from compressor.stored import SHIPPED_PARSER, StoredModel, load_model
+from compressor.stored import SHIPPED_PARSER, SHIPPED_RISKS, StoredModel, load_model
 from compressor.tokens import Token
 
 # Chosen on dev. Below this, outputs grow longer, and hardly sounder.
@@ -29,6 +32,7 @@ class Revision(NamedTuple):
     tags: list[str]
     arcs: list[Arc]
     doubts: list[Arc]
+    states: np.ndarray  # What the network read and made of the boundary, and then of each word.
 
 
 class Reviser:
@@ -57,7 +61,8 @@ class Reviser:
             Arc(*pair, "ROOT" if pair[0] == pair[1] else self.relations[n])
             for pair, n in zip(pairs, numbers, strict=True)
         ]
-        return Revision([self.tags[n] for n in tags[1:].argmax(axis=1)], arcs[: len(heads)], arcs[len(heads) :])
+        names, states = [self.tags[n] for n in tags[1:].argmax(axis=1)], np.hstack([inputs["vectors"][0], below, above])
+        return Revision(names, arcs[: len(heads)], arcs[len(heads) :], states)
 
 
 def best_tree(logs: np.ndarray) -> list[int]:
@@ -81,13 +86,17 @@ def _top(heads: list[int], index: int) -> int:
 
 
 class DistilledParser(Parser):
-    def __init__(self) -> None:
+    """Training passes an `assessor` of its own, to see the states."""
+
+    def __init__(self, assessor: Callable[[ParsedSentence, np.ndarray], tuple[float, ...]] | None = None) -> None:
         super().__init__(spacy_model(DISTILLED))
-        stored = load_model(SHIPPED_PARSER, "parser")
+        stored, risks = load_model(SHIPPED_PARSER, "parser"), load_model(SHIPPED_RISKS, "risks")
+        self._assess = assessor or partial(assess, {name: each.astype("f") for name, each in risks.arrays.items()})
         # Somebody who has set the folder of another spaCy model wants that model's parse.
         self._reviser = Reviser(stored) if self.signature == stored.settings["revises"] else None
         if self._reviser:
-            self.name, self.signature = DISTILLED, f"{DISTILLED}-{stored.settings['edition']}"
+            self.name = DISTILLED
+            self.signature = f"{DISTILLED}-{stored.settings['edition']}-{risks.settings['edition']}"
 
     def _parse_batch(self, batch: Sequence[Sequence[Token]]) -> list[ParsedSentence]:
         if not self._reviser:
@@ -96,7 +105,7 @@ class DistilledParser(Parser):
         return [self._revised(self._reviser, doc, tokens) for doc, tokens in zip(docs, batch, strict=True)]
 
     def _revised(self, reviser: Reviser, doc: Any, tokens: Sequence[Token]) -> ParsedSentence:
-        tags, arcs, doubts = reviser.revise(doc)
+        tags, arcs, doubts, states = reviser.revise(doc)
         strings = doc.vocab.strings
         # spaCy keeps a head as an offset, in an unsigned number.
         rows = [
@@ -105,4 +114,5 @@ class DistilledParser(Parser):
         doc.from_array(["TAG", "DEP", "HEAD"], np.array(rows, np.uint64))
         for name in _AFTERWARDS:
             doc = self._nlp.get_pipe(name)(doc)
-        return replace(self._read(doc, tokens), doubts=tuple(doubts))
+        sentence = self._read(doc, tokens)
+        return replace(sentence, doubts=tuple(doubts), risks=self._assess(sentence, states))

@@ -28,6 +28,7 @@ class ParsedSentence:
     language: str = "en"
     labels: str = ENGLISH_LABELS
     doubts: tuple[Arc, ...] = ()  # Other heads that the parser thought possible, if it can tell.
+    risks: tuple[float, ...] = ()  # For each word, the chance that its phrase would be missed, if the parser can tell.
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -14,17 +14,25 @@ _AFTER_NOUNS = ("prep", "relcl", "acl")
 _AFTER_VERBS = ("prep", "agent", "advmod", "npadvmod", "advcl")
 # Without these marks, "3 - 0" or "Leeds, York" would read as one thing.
 _BETWEEN = frozenset({(",", "ADJ"), (",", "PROPN"), (",", "NOUN"), (",", "NUM"), ("-", "NUM"), ("–", "NUM")})
+# Most patterns below raise false alarms, so a parser that sees less risk than this overrules them. Chosen on dev.
+LEAST_RISK = 0.15
 
 
 @rule("completion", "A word that means little alone keeps what completes it, as in “based on” or “the tip of”.")
 def completion(s: ParsedSentence) -> Iterator[Finding]:
+    yield from _neighbours(s)
+    for index, clauses in _likely_completions(s):
+        if not s.risks or s.risks[index] > LEAST_RISK:
+            yield index, clauses
+
+
+def _likely_completions(s: ParsedSentence) -> Iterator[Finding]:
     for index, head in enumerate(s.heads):
         completes = _completes_from_before if index < head else _completes_from_after
         if index != head and not is_mark(s.words[index]) and completes(s, index, head):
             yield index, [needs(head, index)]
     yield from _empty_verbs(s)
     yield from _empty_nouns(s)
-    yield from _neighbours(s)
 
 
 def _completes_from_before(s: ParsedSentence, index: int, head: int) -> bool:
@@ -41,10 +49,7 @@ def _completes_from_before(s: ParsedSentence, index: int, head: int) -> bool:
         return s.lowered[head] in ("much", "many") or word != "so"  # "So much", "co- ordination"
     if dep == "nummod":
         return s.lemmas[head] in words.TIME_UNITS  # "For two weeks"
-    contrast = word in words.CONTRASTS
-    # "A further 300", "a veiled Mrs King"
-    bears_article = index > 0 and s.lowered[index - 1] in ("a", "an") and s.pos[head] in ("PROPN", "NUM")
-    return dep in (*_BEFORE_NOUNS, "advmod") and s.pos[head] in (*_NOUNS, "NUM") and (contrast or bears_article)
+    return dep in (*_BEFORE_NOUNS, "advmod") and s.pos[head] in (*_NOUNS, "NUM") and word in words.CONTRASTS
 
 
 def _completes_from_after(s: ParsedSentence, index: int, head: int) -> bool:
@@ -115,3 +120,10 @@ def _neighbours(s: ParsedSentence) -> Iterator[Finding]:
             yield index, [(~(index - 1), ~following, index)]
         elif s.deps[index] in _BEFORE_NOUNS and word in words.terms().get(s.lowered[following], ()):
             yield index, [needs(following, index)]  # "Multiple sclerosis"
+        elif index and s.lowered[index - 1] in ("a", "an") and _modifies_name_or_number(s, index):
+            yield index, [(~(index - 1), ~s.heads[index], index)]  # "A further 300", "a veiled Mrs King"
+
+
+def _modifies_name_or_number(s: ParsedSentence, index: int) -> bool:
+    head = s.heads[index]
+    return index < head and s.deps[index] in (*_BEFORE_NOUNS, "advmod") and s.pos[head] in ("PROPN", "NUM")

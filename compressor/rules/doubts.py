@@ -1,4 +1,4 @@
-"""The careful rule that keeps a sentence whole under the other readings that its parser thought possible."""
+"""The careful rules that heed what a parser knows beyond its tree: other readings, and the risk of each deletion."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,8 @@ from compressor.rules.syntax import AUXILIARIES, SUBJECTS, conjuncts, sharing
 _REQUIRED = SUBJECTS | AUXILIARIES | {"dobj", "attr", "acomp", "oprd", "xcomp", "ccomp", "pobj", "pcomp", "prt", "neg"}
 # These can stay when their head goes.
 _FREE = frozenset({"conj", "appos", "parataxis", "cc"})
+# Chosen on dev. A lower limit makes outputs at a low rate sounder, but longer than was asked.
+MOST_RISK = 0.25
 
 
 @rule("doubt", "Where the parser is unsure what a word hangs on, the output must hold together either way.")
@@ -23,3 +25,10 @@ def doubt(s: ParsedSentence) -> Iterator[Finding]:
         if dep in _REQUIRED:
             clauses.append(needs(head, word, *conjuncts(s, word)))
         yield word, clauses
+
+
+@rule("risk", "A phrase stays if readers would probably find the sentence broken or false without it.")
+def risk(s: ParsedSentence) -> Iterator[Finding]:
+    for word, chance in enumerate(s.risks):
+        if chance > MOST_RISK:
+            yield word, [(word,) if word == s.root else needs(s.heads[word], word)]

@@ -15,6 +15,7 @@ from compressor.rules.syntax import (
     is_verb,
     labelled,
     partitive_object,
+    shares_auxiliary,
     sharing,
     words_below,
 )
@@ -74,7 +75,7 @@ def subject(s: ParsedSentence) -> Iterator[Finding]:
 def auxiliary(s: ParsedSentence) -> Iterator[Finding]:
     for index in labelled(s, AUXILIARIES):
         verb = s.heads[index]
-        others = [other for other in sharing(s, verb) if _shares_auxiliary(s, verb, other)]
+        others = [other for other in sharing(s, verb) if shares_auxiliary(s, verb, other)]
         clauses = [needs(index, verb, *others)]
         if _is_reducible(s, verb):
             clauses += together(index, dependants(s, verb, SUBJECTS)[0])
@@ -123,6 +124,14 @@ def complement(s: ParsedSentence) -> Iterator[Finding]:
         elif dep in _COMPLEMENTS:
             clauses = [needs(head, index, *_stand_ins(s, index)), needs(index, head)]
             yield index, clauses + [needs(other, head) for other in conjuncts(s, index)]
+        elif dep in ("prep", "agent") and (rest := _other_objects(s, index)):
+            yield index, [needs(index, *rest)]
+
+
+def _other_objects(s: ParsedSentence, preposition: int) -> list[int]:
+    """What completes a preposition that has no noun: "listed as *missing*", "from *within*"."""
+    following = [child for child in dependants(s, preposition, ("amod", "prep", "advmod")) if child > preposition]
+    return [] if dependants(s, preposition, _COMPLEMENTS) else following
 
 
 @rule("subordinator", "A subordinate clause and the word that opens it stay or go together.")
@@ -148,10 +157,6 @@ def main_clause(s: ParsedSentence) -> Iterator[Finding]:
                 mains.append(child)
     if is_verb(s, s.root):
         yield s.root, [tuple(mains)]
-
-
-def _shares_auxiliary(s: ParsedSentence, verb: int, other: int) -> bool:
-    return s.tags[other] == s.tags[verb] and not dependants(s, other, AUXILIARIES)
 
 
 def _stand_ins(s: ParsedSentence, index: int) -> list[int]:

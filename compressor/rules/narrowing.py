@@ -145,7 +145,7 @@ def _narrowing_children(s: ParsedSentence, head: int) -> list[int]:
 
 
 def _narrows(s: ParsedSentence, index: int) -> bool:
-    idle = s.lowered[index] in words.IDLE or s.lowered[index : index + 2] == ("at", "all")
+    idle = s.lowered[index] in words.IDLE or "_".join(s.lowered[index : index + 2]) in words.IDLE
     return not (idle or s.deps[index] in _NOT_NARROWING or is_mark(s.words[index]) or _is_aside(s, index))
 
 

@@ -13,7 +13,9 @@ from compressor.punctuation import is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
 from compressor.rules.cues import find
 from compressor.rules.syntax import (
+    AUXILIARIES,
     conjuncts,
+    dependants,
     joined_by,
     labelled,
     partitive_object,
@@ -86,6 +88,17 @@ def coordination(s: ParsedSentence) -> Iterator[Finding]:
         first = _first_conjunct(s, index) if s.deps[index] == "conj" else s.heads[index]
         if first != s.root:
             yield index, [needs(index, first, s.heads[first])]
+    yield from _plural_subjects(s)
+
+
+def _plural_subjects(s: ParsedSentence) -> Iterator[Finding]:
+    """ "China and India are" cannot become "China are"."""
+    for first in labelled(s, ("nsubj", "nsubjpass")):
+        verb, members = s.heads[first], [first, *conjuncts(s, first)]
+        finite = next(iter(dependants(s, verb, AUXILIARIES)), verb)
+        if len(members) > 1 and (s.tags[finite] == "VBP" or s.lowered[finite] == "were"):
+            for one in (each for each in members if s.tags[each] in ("NN", "NNP")):
+                yield one, [needs(one, *(other for other in members if other != one))]
 
 
 def _joined(s: ParsedSentence, left: int, right: int) -> bool:

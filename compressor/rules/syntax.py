@@ -46,6 +46,11 @@ def sharing(s: ParsedSentence, head: int) -> list[int]:
     return found[1:]
 
 
+def shares_auxiliary(s: ParsedSentence, verb: int, other: int) -> bool:
+    """ "Did not guide and *help*", but not "did not guide and *helped*"."""
+    return s.tags[other] == s.tags[verb] and not dependants(s, other, AUXILIARIES)
+
+
 def joined_by(s: ParsedSentence, conjunction: int) -> tuple[int, int] | None:
     """The heads on either side of a conjunction; None for one that joins nothing, like an opening "But"."""
     head = s.heads[conjunction]

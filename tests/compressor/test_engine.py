@@ -174,7 +174,8 @@ def test_a_batch_marks_what_it_refuses_and_goes_on():
 
 def test_text_stored_tokens_and_a_parse_give_the_same():
     compressor, stored = Compressor(), json.loads(json.dumps(tokenise(NEWS[4])))
-    assert compressor.compress(NEWS[4]) == compressor.compress(stored) == compressor.compress(parsed(NEWS[4]))
+    [tree] = compressor.parser.parse([tokenise(NEWS[4])])
+    assert compressor.compress(NEWS[4]) == compressor.compress(stored) == compressor.compress(tree)
 
 
 def test_running_text_is_split_and_can_share_one_budget():

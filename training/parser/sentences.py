@@ -1,7 +1,6 @@
 """The sentences that the parser learns from, and those of `lm-text` that no model may see."""
 
 import random
-from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.corpora import CORPORA, read_split
@@ -33,20 +32,25 @@ def unseen_sentences(data: Path, split: str, count: int = 300) -> list[Sentence]
 
 def _sample(data: Path, source: str, split: str, count: int) -> list[Sentence]:
     """At most a few hundred sentences of each document, of documents in random order."""
-    rng, lines = random.Random(0), read_lines(data / "lm-text" / f"{source}.txt.xz")
-    documents = [line for number, line in enumerate(lines) if number % 10 in PLACES[split]]
+    rng, documents = random.Random(0), documents_of(data, source, split)
     rng.shuffle(documents)
     found: list[Sentence] = []
     for document in documents:
-        found += _whole(split_sentences(DATELINE.sub("", document)[:40_000]))
+        found += sentences_of(document)
         if len(found) >= 2 * count and split == "train":
             break
     return rng.sample(found, min(count, len(found)))
 
 
-def _whole(sentences: Iterable[Sentence]) -> list[Sentence]:
+def documents_of(data: Path, source: str, split: str) -> list[str]:
+    lines = read_lines(data / "lm-text" / f"{source}.txt.xz")
+    return [line for number, line in enumerate(lines) if number % 10 in PLACES[split]]
+
+
+def sentences_of(document: str) -> list[Sentence]:
+    """The whole sentences of middling length."""
     return [
         tokens
-        for tokens in sentences
+        for tokens in split_sentences(DATELINE.sub("", document)[:40_000])
         if SHORTEST <= len(tokens) <= LONGEST and any(is_stop(token.text) for token in tokens[-2:])
     ]

@@ -153,7 +153,7 @@ STANDING_SUFFIXES = ("-elect", "-free", "-like", "-style", "-to-be", "-designate
 IDLE = word_set("""
     a actually also altogether an any anyway basically certainly clearly even ever frankly however indeed instead just
     meanwhile moreover nevertheless nonetheless obviously really simply so still such that the then therefore though
-    thus unfortunately well whatsoever which who whom
+    thus unfortunately well whatsoever which who whom at_all in_fact of_course
 """)
 # A clause that opens with one of these stands outside a negation.
 CONCESSIONS = word_set("although though whereas while whilst as since so despite")

@@ -38,6 +38,7 @@ CASES = [
     ("negation", "He left without a coat.", "He left without coat.", "He left."),
     ("negation", "The plan is not good.", "Plan is not good.", "The plan good."),
     ("negation", "Nobody was hurt today.", "Nobody was hurt.", "Was hurt today."),
+    ("negation", "They did not stop and help us.", "They did not help us.", "They did help us."),
     ("name", "They met President Barack Obama.", "They met Barack Obama.", "They met Obama."),
     ("number", "It rose 12% in May.", "It rose in May.", "It rose 12 in May."),
     ("number", "It cost $4 million today.", "It cost $4 million.", "It cost $4 today."),
@@ -75,6 +76,9 @@ CASES = [
     ("attachment", "We met the man who sang.", "We met the man.", "We met who sang."),
     ("subordinator", "He left because it rained.", "He left.", "He left it rained."),
     ("coordination", "We saw cats, pigs and dogs.", "We saw cats and dogs.", "We saw cats dogs."),
+    ("coordination", "China and India are growing fast.", "China and India are growing.", "China are growing."),
+    ("complement", "Ten are still listed as missing.", "Ten are listed as missing.", "Ten are listed as."),
+    ("completion", "A further 300 have left today.", "A further 300 have left.", "A 300 have left."),
     ("completion", "They cut the tip of the old pipe.", "They cut the tip of the pipe.", "They cut the tip."),
     ("completion", "She put the keys on the old shelf.", "She put the keys on the shelf.", "She put the keys."),
     ("completion", "We met a man who lives in Hull.", "We met a man.", "We met a man who lives."),
@@ -124,7 +128,7 @@ def test_a_rule_tells_good_from_bad(name, text, good, bad):
 
 
 def test_every_rule_has_a_case_a_set_and_a_place_in_the_order_of_giving_way():
-    tested = {"doubt"} | {case[0] for case in CASES}
+    tested = {"doubt", "risk"} | {case[0] for case in CASES}
     assert set(RULES) == tested == set(ALWAYS + PAPER + CAREFUL) == set(ORDER) - {"min_length"}
 
 
@@ -133,6 +137,13 @@ def test_a_word_needs_the_other_head_that_its_parser_thought_possible():
     sure, kept = parsed(text), kept_by(text, "They saw with a telescope.")
     assert broken_rules(constraints(sure, ["doubt"]), kept) == []
     assert broken_rules(constraints(replace(sure, doubts=(Arc(4, 3, "prep"),)), ["doubt"]), kept) == ["doubt"]
+
+
+@pytest.mark.parametrize(("risk", "broken"), [(0.1, []), (0.2, ["completion"]), (0.5, ["completion", "risk"])])
+def test_a_parser_s_risks_overrule_a_pattern_or_add_to_it(risk, broken):
+    text = "They cut the tip of the pipe."
+    sentence = replace(parsed(text), risks=(0, 0, 0, 0, risk, 0, 0, 0))
+    assert broken_rules(constraints(sentence, ["completion", "risk"]), kept_by(text, "They cut the tip.")) == broken
 
 
 def test_with_careful_rules_a_frame_can_take_its_that_away():

@@ -1,0 +1,36 @@
+"""How likely it is that deleting a phrase leaves a sentence broken or false, though its tree says that it may go.
+
+A small network reads the parser's own states at five places around the phrase. It learned from model-labelled
+deletions, and so knows what no tree shows: that "a chemical weapons attack" needs "chemical".
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from compressor.parsing.sentence import ParsedSentence
+from compressor.punctuation import is_mark
+
+
+def places(sentence: ParsedSentence) -> np.ndarray:
+    """For each word's phrase: its top word, its head, its last word, and the tokens before and after it.
+
+    These are rows of the parser's states, where row 0 is the boundary: the root's head, and the sentence's two ends.
+    """
+    size = len(sentence)
+    first, last = list(range(size)), list(range(size))
+    for index, word in enumerate(sentence.words):
+        for above in () if is_mark(word) else sentence.ancestors(index):
+            first[above], last[above] = min(first[above], index), max(last[above], index)
+    heads = [-1 if head == index else head for index, head in enumerate(sentence.heads)]
+    rows = np.array([range(size), heads, last, first, last]).T + np.array([1, 1, 1, 0, 2])
+    return rows % (size + 1)
+
+
+def assess(weights: Mapping[str, np.ndarray], sentence: ParsedSentence, states: np.ndarray) -> tuple[float, ...]:
+    """The risk of deleting each word while its head stays. Marks have none: rules see to them."""
+    seen = (states @ weights["reading"] + weights["reading_bias"])[places(sentence)]
+    joined = np.hstack([seen.reshape(len(sentence), -1), seen[:, 0] * seen[:, 1]])
+    odds = np.maximum(joined @ weights["hidden"] + weights["hidden_bias"], 0) @ weights["odds"] + weights["odds_bias"]
+    chances = 0.5 + 0.5 * np.tanh(odds[:, 0] / 2)
+    return tuple(0.0 if is_mark(word) else risk for word, risk in zip(sentence.words, chances.tolist(), strict=True))
