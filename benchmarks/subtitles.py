@@ -56,15 +56,18 @@ def main() -> None:
     parser.add_argument("--system", default="learned")
     parser.add_argument("--show", type=int, default=0, metavar="N", help="print N of the fast cues, drawn at random")
     parser.add_argument("--film", action="store_true", help=f"also time the command on {FILM_CUES:,} cues")
+    parser.add_argument("--without", nargs="*", default=[], metavar="RULE")
     options = parser.parse_args()
     use_one_core()
     documents = token_documents(options.data, f"broadcast.{options.split}")
     sentences = [print_kept(tokens) for document in documents for tokens in document]
+    compressor = Compressor(options.system, without=options.without)
     for cut in (filled, even):
         texts = [text for sentence in sentences for text in cut(sentence)]
         before = make_srt(texts)
-        fitted = fit_subtitles(open_subtitles(before.encode()), Compressor(options.system), CueLimits(17, LINE))
+        fitted = fit_subtitles(open_subtitles(before.encode()), compressor, CueLimits(17, LINE))
         print(f"\nCues {cut.__name__}; a rule of style gave way in {sum(bool(cue.relaxed) for cue in fitted.cues)}.")
+        print(f"Listed to be checked: {sum('risk' in cue.relaxed and not cue.still_over for cue in fitted.cues)}.")
         report(before, fitted.write(), {cue.before.number for cue in fitted.cues if cue.still_over})
     for cue in sorted(random.Random(0).sample([cue for cue in fitted.cues if cue.was_over], options.show), key=number):
         print(f"{number(cue)}{'!' * bool(cue.still_over)}\t{cue.before.shown!r}\n\t{cue.after.shown!r}")

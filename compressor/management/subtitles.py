@@ -55,9 +55,11 @@ def compress_subtitles(
     if any(fitted.usage):
         tell(f"{fitted.usage}.")
     for cue in fitted.cues:
+        text = cue.after.shown.replace("\n", " / ")
         if cue.still_over:
-            text = cue.after.shown.replace("\n", " / ")
             tell(f"Cue {cue.after.number} at {cue.after.time} still has {' and '.join(cue.still_over)}: {text}")
+        elif "risk" in cue.relaxed:
+            tell(f"Check cue {cue.after.number} ({cue.after.time}), which fits but may read badly: {text}")
     tell(fitted.summary())
 
 

@@ -11,11 +11,13 @@ from compressor.budgets import Budget
 from compressor.choosing import ScoredSentence
 from compressor.formats.subtitles.speech import Part, Spoken
 from compressor.objective import Scores
+from compressor.parsing import ParsedSentence
 from compressor.printing import join, print_plan, width_before
 from compressor.punctuation import is_word, pairs
 from compressor.relaxing import relax
-from compressor.rules import Clause, Constraint, broken_rules, needs, obeys
+from compressor.rules import RULES, Clause, Constraint, broken_rules, needs, obeys
 from compressor.solvers import Caps, Length, Problem
+from compressor.subtitling.ellipsis import understood_words
 from compressor.subtitling.layout import Run
 
 # A viewer should get all that there is time to read, so each token earns this many times what the system would gain
@@ -24,6 +26,8 @@ RELUCTANCE = 3.0
 # The rules of style and caution, which give way if that makes a cue fit, or saves it from being a stub. Those of
 # meaning, and those that hold a clause together, never do.
 YIELDING = frozenset({"doubt", "article", "completion", "name", "comma", "dashes", "fixed_phrase"})
+# So does `risk`, but not above this: a cue that is too fast is of more use than a garbled one.
+MOST_RISK = 0.6
 SLACK = 2  # A cue that cannot fit need not lose its commas too.
 
 Room = dict[Part, int]  # The most characters for each part. One that is left out has no limit.
@@ -37,15 +41,21 @@ class Draft:
         self.plan = print_plan(spoken.tokens, articles=True, language=language)
         self.problem: Problem | None = None  # With the clauses that never give way.
         self.yielding: list[Constraint] = []
+        self.understood: dict[Part, list[range]] = {}
+        # The words that a viewer is left to supply. For the rules they stay, but they take no room and are not shown.
+        self.unsaid: set[int] = set()
 
     def prepare(self, scored: ScoredSentence, fixed: Container[Part], pins: Budget) -> None:
         """The `fixed` parts are in cues that fit, and must stay as they are."""
         size = len(self.plan)
-        found = [each for each in scored.constraints if obeys(each, range(size))]
-        self.yielding = list(filter(self._may_yield, found))
-        clauses = [clause for each in found if not self._may_yield(each) for clause in each.clauses]
-        clauses += [(index,) for index in (*pins.pins(self.spoken.tokens)[0], *self._sounds())]
+        found = [self._as_article(each) for each in scored.constraints if obeys(each, range(size))]
+        self.yielding = [each for each in found if self._may_yield(each, scored.parsed)]
+        clauses = [clause for each in found if not self._may_yield(each, scored.parsed) for clause in each.clauses]
+        pinned = {*pins.pins(self.spoken.tokens)[0], *self._sounds()}
+        clauses += [(index,) for index in pinned]
+        spare = [each for each in understood_words(scored.parsed) if pinned.isdisjoint(each)]
         for number, part in enumerate(self.spoken.parts):
+            self.understood[part] = [each for each in spare if {each.start, each.stop} <= set(part.indices)]
             # A clause with no word to ask for would forbid the cue as it stands.
             clauses += [each for each in self._part_clauses(part, number == 0, part in fixed) if max(each) >= 0]
         self.solver, self.problem = scored.solver, Problem(scored.scores, clauses, Length([0] * size))
@@ -53,6 +63,10 @@ class Draft:
 
     def fit(self, room: Room) -> None:
         """A part that cannot fit is made as short as the rules allow. No rule gives way for its sake."""
+        self.unsaid = set()
+        for part, most in room.items():
+            if self.understood[part] and not self._possible(self.yielding, {part: most}):
+                self.unsaid.update(*self.understood[part])
         if (kept := self._best(self.yielding, room)) is None:
             reachable: Room = {}
             for part, most in room.items():
@@ -67,13 +81,14 @@ class Draft:
             kept = self._best(holding, reachable)
         elif stubs := self._stubs(kept, room):
             # The rules of style can leave no way to fit but to drop a whole clause, and with it most of a cue.
-            freer = self._best([], room) or kept
+            freer = self._best([each for each in self.yielding if each.rule.name == "risk"], room) or kept
             kept = freer if self._stubs(freer, room) < stubs else kept
         assert kept, "each limit was found possible beside the others"
-        self.kept = set(kept)
+        self.kept, self.unsaid = set(kept) - self.unsaid, set(kept) & self.unsaid
 
     def relaxed(self, part: Part) -> list[str]:
-        return broken_rules((each for each in self.yielding if each.about in part.indices), self.kept)
+        broken = broken_rules((each for each in self.yielding if each.about in part.indices), self.kept | self.unsaid)
+        return broken + ["ellipsis"] * (not self.unsaid.isdisjoint(part.indices))
 
     def runs(self, part: Part) -> list[Run]:
         tokens, kept = self.spoken.tokens, sorted(self.kept)
@@ -101,10 +116,18 @@ class Draft:
         texts = {part: join(self.plan, [index for index in kept if index in part.indices]) for part in room}
         return sum(2 * len(texts[part]) < min(room[part], len(join(self.plan, part.indices))) for part in room)
 
-    def _may_yield(self, constraint: Constraint) -> bool:
+    def _may_yield(self, constraint: Constraint, sentence: ParsedSentence) -> bool:
         """A cue can do without its full stop, but not without its question mark."""
         name = constraint.rule.name
+        if name == "risk":
+            return sentence.risks[constraint.about] <= MOST_RISK
         return name in YIELDING or (name == "full_stop" and self.plan[constraint.about].text == ".")
+
+    def _as_article(self, constraint: Constraint) -> Constraint:
+        """A lost article does less harm than any other risky deletion, so one rule alone must hold it."""
+        is_article = self.plan[constraint.about].text.lower() in ("a", "an", "the")
+        is_caution = constraint.rule.name in ("risk", "completion")
+        return constraint._replace(rule=RULES["article"]) if is_article and is_caution else constraint
 
     def _sounds(self) -> Iterator[int]:
         """What is written for those who cannot hear: [door slams], and the notes around a song."""
@@ -157,11 +180,12 @@ class Draft:
         parts, size = self.spoken.parts, len(self.plan)
         widths = [[0] * (size + 1) for _ in range(size + 1)]
         for part in room:
-            for left in part.indices:
+            for left in set(part.indices) - self.unsaid:
                 widths[left] = self._widths(left, part.indices)
         numbers = [number for number, part in enumerate(parts) for _ in part.indices]
         caps = Caps(numbers, widths, [max(0, room.get(part, 0)) for part in parts]) if room else None
         clauses = self.problem.clauses + [clause for each in holding for clause in each.clauses]
+        clauses += [needs(index, index + 1) for index in self.unsaid]
         return self.problem._replace(clauses=clauses, caps=caps)
 
     def _widths(self, left: int, part: Sequence[int]) -> list[int]:
