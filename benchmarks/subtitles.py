@@ -67,10 +67,11 @@ def main() -> None:
         before = make_srt(texts)
         fitted = fit_subtitles(open_subtitles(before.encode()), compressor, CueLimits(17, LINE))
         print(f"\nCues {cut.__name__}; a rule of style gave way in {sum(bool(cue.relaxed) for cue in fitted.cues)}.")
-        print(f"Listed to be checked: {sum('risk' in cue.relaxed and not cue.still_over for cue in fitted.cues)}.")
+        print(f"Listed to be checked: {sum(bool(cue.check) and not cue.still_over for cue in fitted.cues)}.")
         report(before, fitted.write(), {cue.before.number for cue in fitted.cues if cue.still_over})
     for cue in sorted(random.Random(0).sample([cue for cue in fitted.cues if cue.was_over], options.show), key=number):
-        print(f"{number(cue)}{'!' * bool(cue.still_over)}\t{cue.before.shown!r}\n\t{cue.after.shown!r}")
+        marks = "!" * bool(cue.still_over) + "?" * bool(cue.check)
+        print(f"{number(cue)}{marks}\t{cue.before.shown!r}\n\t{cue.after.shown!r}")
     if options.film:
         time_film(make_srt(islice(cycle(texts), FILM_CUES)), options.system)
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from compressor.batch import BatchOrder
     from compressor.subtitling import Fitted
 
-COLUMNS = ("cue", "time", "before", "after", "was_over", "still_over", "relaxed")
+COLUMNS = ("cue", "time", "before", "after", "was_over", "still_over", "relaxed", "check")
 
 
 def asks_for_subtitles(order: "BatchOrder", options: dict[str, Any]) -> bool:
@@ -58,8 +58,8 @@ def compress_subtitles(
         text = cue.after.shown.replace("\n", " / ")
         if cue.still_over:
             tell(f"Cue {cue.after.number} at {cue.after.time} still has {' and '.join(cue.still_over)}: {text}")
-        elif "risk" in cue.relaxed:
-            tell(f"Check cue {cue.after.number} ({cue.after.time}), which fits but may read badly: {text}")
+        elif cue.check:
+            tell(f"Check cue {cue.after.number} ({cue.after.time}), which fits but {' and '.join(cue.check)}: {text}")
     tell(fitted.summary())
 
 
@@ -69,7 +69,7 @@ def _write(fitted: "Fitted", options: dict[str, Any]) -> None:
     if format == "jsonl":
         write_chunks(map(json_line, rows), options["output"])
     elif format == "csv":
-        cells = (row | {name: "; ".join(row[name]) for name in COLUMNS[-3:]} for row in rows)
+        cells = (row | {name: "; ".join(row[name]) for name in COLUMNS[-4:]} for row in rows)
         write_chunks(table_chunks("csv", COLUMNS, cells), options["output"])
     else:
         write_chunks([fitted.write(suffix[1:] if suffix in SUFFIXES else "").encode()], options["output"])

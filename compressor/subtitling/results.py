@@ -10,6 +10,7 @@ from compressor.formats.subtitles.cues import Cue, Subtitles, check_speed
 from compressor.replies import Usage
 
 MAX_LINES = 2
+STUB = 0.4  # The share of its characters under which a cue has probably lost its point.
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,15 @@ class FittedCue(NamedTuple):
     deleted: list[tuple[int, int]]  # Spans of `before.text`.
     relaxed: list[str]  # The rules of style that gave way.
 
+    @property
+    def check(self) -> list[str]:
+        """Why somebody should read the new cue."""
+        reasons = {
+            "may read badly": "risk" in self.relaxed,
+            "lost most of its words": len(self.after.shown) < STUB * len(self.before.shown),
+        }
+        return [reason for reason, holds in reasons.items() if holds]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "cue": self.before.number,
@@ -59,6 +69,7 @@ class FittedCue(NamedTuple):
             "was_over": self.was_over,
             "still_over": self.still_over,
             "relaxed": self.relaxed,
+            "check": self.check,
         }
 
 

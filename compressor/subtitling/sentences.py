@@ -81,7 +81,7 @@ class Draft:
             kept = self._best(holding, reachable)
         elif stubs := self._stubs(kept, room):
             # The rules of style can leave no way to fit but to drop a whole clause, and with it most of a cue.
-            freer = self._best([each for each in self.yielding if each.rule.name == "risk"], room) or kept
+            freer = self._best([], room) or kept
             kept = freer if self._stubs(freer, room) < stubs else kept
         assert kept, "each limit was found possible beside the others"
         self.kept, self.unsaid = set(kept) - self.unsaid, set(kept) & self.unsaid

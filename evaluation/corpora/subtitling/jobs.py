@@ -43,6 +43,7 @@ def shorten(task: Task, file_id: int) -> str:
         "cues": len(fitted.cues),
         "over_before": len(over),
         "over_after": sum(bool(row["still_over"]) for row in over),
+        "to_check": sum(bool(row["check"]) for row in over),
         "over": over,
     }
     with transaction.atomic():

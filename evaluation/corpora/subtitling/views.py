@@ -34,9 +34,9 @@ def subtitle_file(request: SignedInRequest, project: Project, subtitlefile_id: i
     file = get_object_or_404(project.subtitle_files.defer("original", "shortened"), pk=subtitlefile_id)
     if file.report is None:
         return redirect(file.job) if file.job else redirect("corpora:subtitles", project.slug)
-    only_over = request.GET.get("only") == "over"
-    rows = [row for row in file.report["over"] if row["still_over"] or not only_over]
-    context = {"file": file, "report": file.report, "only_over": only_over, "page": paginate(request, rows, 100)}
+    only = {"over": "still_over", "check": "check"}.get(request.GET.get("only", ""))
+    rows = [row for row in file.report["over"] if not only or row.get(only)]
+    context = {"file": file, "report": file.report, "only": only, "page": paginate(request, rows, 100)}
     return render(request, "corpora/subtitle_file.html", context)
 
 

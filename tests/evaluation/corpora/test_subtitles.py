@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from evaluation.projects.jobs import cancel_job
+from tests.compressor.subtitling.test_subtitles import srt
 
 TALK = Path(__file__).parents[2] / "compressor/subtitling/talk.srt"
 
@@ -36,6 +37,18 @@ def test_an_upload_is_shown_before_and_after_and_downloads(upload, project, rese
     assert "a talk.srt" in researcher_client.get(reverse("corpora:subtitles", args=["lab"])).text
     researcher_client.post(file.get_absolute_url() + "delete/")
     assert not project.subtitle_files.exists()
+
+
+def test_the_cues_that_need_a_person_have_tabs_of_their_own(upload, project, researcher_client, run_jobs):
+    texts = ["The crowd set fire to a school.", "The plan was met with fury.", "Well, it really rained."]
+    upload(srt(*((1.15, text) for text in texts)).encode())
+    run_jobs()
+
+    def listed(only):
+        page = researcher_client.get(project.subtitle_files.get().get_absolute_url(), {"only": only}).context["page"]
+        return [cue["cue"] for cue in page]
+
+    assert (listed("check"), listed("over"), listed("")) == ([1], [2], [1, 2, 3])
 
 
 @pytest.mark.parametrize(
