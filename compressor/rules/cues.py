@@ -6,7 +6,7 @@ from functools import cache
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_mark
 from compressor.rules.clauses import Clause, needs
-from compressor.rules.syntax import AUXILIARIES, SUBJECTS, dependants, is_verb, sharing
+from compressor.rules.syntax import AUXILIARIES, SUBJECTS, dependants, finite_verb, is_verb, sharing
 
 
 def find(s: ParsedSentence, cues: frozenset[str]) -> Iterator[range]:
@@ -81,6 +81,6 @@ def is_general(s: ParsedSentence, verb: int) -> bool:
     """Whether a clause gives a rule, a habit or a forecast, as against telling what happened."""
     while s.deps[verb] in ("xcomp", "conj") and not dependants(s, verb, SUBJECTS):
         verb = s.heads[verb]
-    finite = next((word for word in dependants(s, verb, AUXILIARIES) if s.tags[word] != "TO"), verb)
+    finite = finite_verb(s, verb)
     perfect = finite != verb and s.lemmas[finite] == "have"
     return s.tags[finite] in ("MD", "VB", "VBP", "VBZ") and not perfect

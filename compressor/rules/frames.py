@@ -7,7 +7,7 @@ from compressor.parsing import ParsedSentence
 from compressor.rules.clauses import Finding, needs, rule
 from compressor.rules.cues import all_need, find, is_general, next_word, qualified, top_of, up_to_verb
 from compressor.rules.meaning import is_negated
-from compressor.rules.syntax import AUXILIARIES, SUBJECTS, conjuncts, dependants, is_verb, labelled
+from compressor.rules.syntax import AUXILIARIES, SUBJECTS, conjuncts, dependants, finite_verb, is_verb, labelled
 
 _CONTENT = ("ccomp", "xcomp", "pcomp", "dobj", "pobj", "oprd")
 _CONDITIONS = words.CONDITIONS | words.EXCEPTIONS | words.TIMES
@@ -66,12 +66,12 @@ def conditions(s: ParsedSentence) -> Iterator[tuple[int, range]]:
     """The head of each condition or exception, with the words that open it."""
     for cue in find(s, _CONDITIONS):
         top = top_of(s, cue)
-        if s.tags[top] == "VB":  # "To save the forest"
+        if s.tags[top] == "VB" or _has_object(s, cue):  # "To save the forest", "providing seed money"
             continue
         opens = s.deps[top] == "mark" or (s.deps[top] == "advmod" and s.lowered[top] in words.SUBORDINATORS)
         head = s.heads[top] if opens and s.heads[top] > top else top
         if "_".join(s.lowered[cue.start : cue.stop]) in words.TIMES:
-            if s.deps[head] == "advcl" and is_general(s, s.heads[head]):
+            if s.deps[head] == "advcl" and is_general(s, s.heads[head]) and not _has_happened(s, head):
                 yield head, cue
         elif (
             s.deps[head] not in _CONTENT_LABELS
@@ -87,6 +87,16 @@ def conditions(s: ParsedSentence) -> Iterator[tuple[int, range]]:
     for index, word in enumerate(s.lowered):
         if word == "but" and s.deps[index] == "prep":  # "Everyone but the cook"
             yield index, range(index, index + 1)
+
+
+def _has_object(s: ParsedSentence, cue: range) -> bool:
+    return s.lemmas[cue[0]] == "provide" and bool(dependants(s, cue[0], ("dobj",)))
+
+
+def _has_happened(s: ParsedSentence, verb: int) -> bool:
+    """ "He will face an inquiry after his horse *failed* a test", but not "he would leave once it *failed*"."""
+    imagined = any(s.lowered[each] in ("would", "'d", "could", "might") for each in s.children[s.heads[verb]])
+    return s.tags[finite_verb(s, verb)] == "VBD" and not imagined
 
 
 @rule("condition", "A claim keeps its conditions and exceptions.")

@@ -13,9 +13,8 @@ from compressor.punctuation import is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
 from compressor.rules.cues import find
 from compressor.rules.syntax import (
-    AUXILIARIES,
     conjuncts,
-    dependants,
+    finite_verb,
     joined_by,
     labelled,
     partitive_object,
@@ -94,8 +93,7 @@ def coordination(s: ParsedSentence) -> Iterator[Finding]:
 def _plural_subjects(s: ParsedSentence) -> Iterator[Finding]:
     """ "China and India are" cannot become "China are"."""
     for first in labelled(s, ("nsubj", "nsubjpass")):
-        verb, members = s.heads[first], [first, *conjuncts(s, first)]
-        finite = next(iter(dependants(s, verb, AUXILIARIES)), verb)
+        finite, members = finite_verb(s, s.heads[first]), [first, *conjuncts(s, first)]
         if len(members) > 1 and (s.tags[finite] == "VBP" or s.lowered[finite] == "were"):
             for one in (each for each in members if s.tags[each] in ("NN", "NNP")):
                 yield one, [needs(one, *(other for other in members if other != one))]

@@ -26,6 +26,11 @@ def dependants(s: ParsedSentence, head: int, labels: Container[str]) -> list[int
     return [child for child in s.children[head] if s.deps[child] in labels]
 
 
+def finite_verb(s: ParsedSentence, verb: int) -> int:
+    """The word that bears a verb's tense: its first auxiliary, or itself."""
+    return next((word for word in dependants(s, verb, AUXILIARIES) if s.tags[word] != "TO"), verb)
+
+
 def words_below(s: ParsedSentence, head: int) -> list[int]:
     return [index for index in s.subtree(head) if not is_mark(s.words[index])]
 

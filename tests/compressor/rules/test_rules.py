@@ -106,6 +106,7 @@ CASES = [
     ("report", "He tried to sell the old farm.", "He tried to sell the farm.", "Sell the farm."),
     ("condition", "We will sail at noon unless it rains.", "We will sail unless it rains.", "We will sail at noon."),
     ("condition", "The staff get a big bonus, except Jo.", "Staff get a bonus, except Jo.", "The staff get a bonus."),
+    ("condition", "He would leave once it failed badly.", "He would leave once it failed.", "He would leave."),
     ("limit", "It employs about 90 local people.", "It employs people.", "It employs 90 people."),
     ("limit", "It lasts up to three days.", "It lasts.", "It lasts three days."),
     ("limit", "Some of the banks failed badly.", "Some of the banks failed.", "The banks failed."),
@@ -144,6 +145,17 @@ def test_a_parser_s_risks_overrule_a_pattern_or_add_to_it(risk, broken):
     text = "They cut the tip of the pipe."
     sentence = replace(parsed(text), risks=(0, 0, 0, 0, risk, 0, 0, 0))
     assert broken_rules(constraints(sentence, ["completion", "risk"]), kept_by(text, "They cut the tip.")) == broken
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The trainer will face an inquiry after his horse failed a test.",
+        "In addition to providing seed money, the agency wrote new rules.",
+    ],
+)
+def test_what_only_looks_like_a_condition_is_none(text):
+    assert constraints(parsed(text), ["condition"]) == []
 
 
 def test_with_careful_rules_a_frame_can_take_its_that_away():
