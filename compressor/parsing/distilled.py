@@ -15,7 +15,7 @@ import numpy as np
 from compressor.encoder.runtime import Encoder, shipped_encoder, start_session
 from compressor.parsing.install import spacy_model
 from compressor.parsing.parser import BATCH_SENTENCES, Parser
-from compressor.parsing.readings import Reader
+from compressor.parsing.readings import Reader, Reading
 from compressor.parsing.risks import assess
 from compressor.parsing.sentence import Arc, ParsedSentence
 from compressor.settings import DISTILLED
@@ -45,8 +45,8 @@ class Reviser:
         self.matrix, self.bias = arrays["relation_matrix"], arrays["relation_bias"].copy()
         self.bias[self.relations.index("ROOT")] = -np.inf
 
-    def revise(self, doc: Any) -> Revision:
-        inputs = {name: values[None] for name, values in self.reader.read(doc)._asdict().items()}
+    def revise(self, reading: Reading) -> Revision:
+        inputs = {name: values[None] for name, values in reading._asdict().items()}
         logs, tags, below, above = (output[0] for output in self.network.run(None, inputs))
         heads = best_tree(logs)
         doubted = logs[1:, 1:] >= np.log(LEAST_DOUBT)
@@ -61,7 +61,7 @@ class Reviser:
             Arc(*pair, "ROOT" if pair[0] == pair[1] else self.relations[n])
             for pair, n in zip(pairs, numbers, strict=True)
         ]
-        names, states = [self.tags[n] for n in tags[1:].argmax(axis=1)], np.hstack([inputs["vectors"][0], below, above])
+        names, states = [self.tags[n] for n in tags[1:].argmax(axis=1)], np.hstack([reading.vectors, below, above])
         return Revision(names, arcs[: len(heads)], arcs[len(heads) :], states)
 
 
@@ -101,11 +101,18 @@ class DistilledParser(Parser):
     def _parse_batch(self, batch: Sequence[Sequence[Token]]) -> list[ParsedSentence]:
         if not self._reviser:
             return super()._parse_batch(batch)
-        docs = self._nlp.pipe(map(self._doc, batch), batch_size=BATCH_SENTENCES, disable=_AFTERWARDS)
-        return [self._revised(self._reviser, doc, tokens) for doc, tokens in zip(docs, batch, strict=True)]
+        docs = list(self._nlp.pipe(map(self._doc, batch), batch_size=BATCH_SENTENCES, disable=_AFTERWARDS))
+        # One network at a time goes over the whole batch, so that its weights stay in the processor's cache.
+        readings = list(map(self._reviser.reader.read, docs))
+        revisions = list(map(self._reviser.revise, readings))
+        sentences = list(map(self._revised, docs, batch, revisions))
+        return [
+            replace(sentence, doubts=tuple(each.doubts), risks=self._assess(sentence, each.states))
+            for sentence, each in zip(sentences, revisions, strict=True)
+        ]
 
-    def _revised(self, reviser: Reviser, doc: Any, tokens: Sequence[Token]) -> ParsedSentence:
-        tags, arcs, doubts, states = reviser.revise(doc)
+    def _revised(self, doc: Any, tokens: Sequence[Token], revision: Revision) -> ParsedSentence:
+        tags, arcs, *_ = revision
         strings = doc.vocab.strings
         # spaCy keeps a head as an offset, in an unsigned number.
         rows = [
@@ -114,5 +121,4 @@ class DistilledParser(Parser):
         doc.from_array(["TAG", "DEP", "HEAD"], np.array(rows, np.uint64))
         for name in _AFTERWARDS:
             doc = self._nlp.get_pipe(name)(doc)
-        sentence = self._read(doc, tokens)
-        return replace(sentence, doubts=tuple(doubts), risks=self._assess(sentence, states))
+        return self._read(doc, tokens)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from compressor.languages.english.tokenising import TITLES
 from compressor.parsing import ParsedSentence
-from compressor.punctuation import DASHES, is_dash, is_mark, is_stop, pairs, sides
+from compressor.punctuation import BRACKETS, DASHES, is_dash, is_mark, is_stop, pairs, sides
 from compressor.rules.clauses import Clause, Finding, needs, rule, together
 from compressor.rules.syntax import SUBJECTS, words_below
 
@@ -66,13 +66,20 @@ def closing(s: ParsedSentence) -> Iterator[Finding]:
             yield mark, [needs(mark, *later)]
 
 
-@rule("dashes", "The two dashes around an aside stay together, unless the output ends inside it.")
+@rule("dashes", "An aside keeps the dashes or brackets that set it off from the rest.")
 def dashes(s: ParsedSentence) -> Iterator[Finding]:
     found = [index for index in range(len(s)) if is_dash(s.tokens, index)]
     if len(found) == 2 and (after := _tops(s, found[1], len(s))) and _words_between(s, -1, found[0]):
         first, second = found
         inside = [needs(word, first) for word in (second, *_tops(s, first, second))]
         yield first, [*inside, *((~first, ~word, second) for word in after)]
+    elif len(found) == 1:
+        hanging = [word for word in _tops(s, found[0], len(s)) if s.heads[word] < found[0] and s.deps[word] != "cc"]
+        if clauses := [(~word, ~s.heads[word], found[0]) for word in hanging if s.deps[word] not in _NEVER_SET_OFF]:
+            yield found[0], clauses
+    for left, right in pairs(s.tokens):
+        if s.words[left] in BRACKETS and _words_between(s, -1, left):
+            yield left, [needs(word, left) for word in _tops(s, left, right)]
 
 
 @rule("sentence_break", "Where a row holds two sentences and some of each stays, so does the stop between them.")

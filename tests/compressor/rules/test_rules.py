@@ -95,6 +95,8 @@ CASES = [
     ("closing", "Sadly, the mayor left, angry.", "The mayor left.", "The mayor left,."),
     ("fixed_phrase", "It hit a village as well as farms.", "It hit a village.", "It hit a village as as farms."),
     ("dashes", "The mayor — a cyclist — resigned.", "The mayor resigned.", "The mayor — a cyclist resigned."),
+    ("dashes", "It left at noon (1100 GMT) today.", "It left at noon (1100 GMT).", "It left at noon 1100 GMT."),
+    ("dashes", "He met the old mayor — a cyclist.", "He met the mayor — a cyclist.", "He met the mayor a cyclist."),
     ("sentence_break", "It rained all day. We stayed in.", "It rained. We stayed in.", "It rained we stayed in."),
     ("sentence_break", "It rained. Sadly we stayed in.", "We stayed in.", "It rained. we stayed in."),
     ("hedge", "He allegedly stole the old car.", "He allegedly stole the car.", "He stole the car."),
