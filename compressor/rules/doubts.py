@@ -27,7 +27,7 @@ def doubt(s: ParsedSentence) -> Iterator[Finding]:
         yield word, clauses
 
 
-@rule("risk", "A phrase stays if readers would probably find the sentence broken or false without it.")
+@rule("risk", "A phrase stays if the sentence may well be broken or false without it.")
 def risk(s: ParsedSentence) -> Iterator[Finding]:
     for word, chance in enumerate(s.risks):
         if chance > MOST_RISK:
