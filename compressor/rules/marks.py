@@ -74,9 +74,10 @@ def dashes(s: ParsedSentence) -> Iterator[Finding]:
         inside = [needs(word, first) for word in (second, *_tops(s, first, second))]
         yield first, [*inside, *((~first, ~word, second) for word in after)]
     elif len(found) == 1:
-        hanging = [word for word in _tops(s, found[0], len(s)) if s.heads[word] < found[0] and s.deps[word] != "cc"]
-        if clauses := [(~word, ~s.heads[word], found[0]) for word in hanging if s.deps[word] not in _NEVER_SET_OFF]:
-            yield found[0], clauses
+        [dash] = found
+        for word in _tops(s, dash, len(s)):
+            if s.heads[word] < dash and s.deps[word] not in _NEVER_SET_OFF:
+                yield dash, [(~word, ~s.heads[word], dash)]
     for left, right in pairs(s.tokens):
         if s.words[left] in BRACKETS and _words_between(s, -1, left):
             yield left, [needs(word, left) for word in _tops(s, left, right)]
