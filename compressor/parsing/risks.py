@@ -1,7 +1,7 @@
 """How likely it is that deleting a phrase leaves a sentence broken or false, though its tree says that it may go.
 
 A small network reads the parser's own states at five places around the phrase. It learned from model-labelled
-deletions, and so knows what no tree shows: that "a chemical weapons attack" needs "chemical".
+deletions, and so knows what no tree shows: that "stabbed multiple times" needs "multiple".
 """
 
 from collections.abc import Mapping

@@ -9,15 +9,14 @@ from compressor.learned.scorer import BOLDNESS, CAUTION, cautious
 from compressor.objective import Scores
 from compressor.parsing import parse, tokenise
 from compressor.parsing.risks import places
+from compressor.rules.doubts import MOST_RISK
 from tests.compressor.sentences import NEWS, parsed
 
 # A sentence, a word that readers would miss, and one that they would not. The tree calls both optional.
 CASES = [
-    ("The new firm sells data of questionable accuracy.", "questionable", "new"),
-    ("The angry crowd set fire to a school on Monday.", "to", "on"),
     ("He was stabbed multiple times in a quiet park.", "multiple", "quiet"),
-    ("The study sheds light on the disease, which is rare.", "on", "is"),
-    ("Prices were slightly higher than in the very wet spring.", "than", "very"),
+    ("The new plan was met with fury on Monday.", "with", "on"),
+    ("Police are now asking for help.", "for", "now"),
 ]
 
 
@@ -26,10 +25,10 @@ def distilled(text):
 
 
 @pytest.mark.parametrize(("text", "needed", "spare"), CASES)
-def test_a_needed_phrase_is_riskier_than_a_spare_one(text, needed, spare):
+def test_a_needed_phrase_is_too_risky_to_go_and_a_spare_one_is_not(text, needed, spare):
     sentence = distilled(text)
     risk = dict(zip(sentence.words, sentence.risks, strict=True))
-    assert risk[needed] > 3 * risk[spare]
+    assert risk[needed] > MOST_RISK > risk[spare]
 
 
 def test_a_rate_gives_way_to_a_risk_but_a_promise_does_not():

@@ -12,7 +12,7 @@ PLACES = ("gate", "barn", "river", "hedge", "wall")
 
 
 def farm(project, **fields):
-    documents = [[f"The tired {animal} slept near the {place} ." for place in PLACES] for animal in ANIMALS]
+    documents = [[f"The tired {animal} yawned near the {place} ." for place in PLACES] for animal in ANIMALS]
     corpus = make_corpus(project, *documents, **fields)
     make_gold(corpus, lambda sentence: [0, 2, 3, 7])
     return corpus
