@@ -7,7 +7,7 @@ from compressor.languages.english.grammar import NAME_ENDINGS, NAME_OPENINGS, NE
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_clitic, is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
-from compressor.rules.syntax import SUBJECTS, dependants, is_verb, shares_auxiliary, sharing
+from compressor.rules.syntax import SUBJECTS, dependants, is_verb, shares_negation, sharing
 
 _SCOPE = frozenset({"attr", "acomp", "xcomp", "ccomp", "oprd", "dobj"})
 
@@ -40,8 +40,9 @@ def negation(s: ParsedSentence) -> Iterator[Finding]:
         # "No one came" and "no longer runs" negate the verb, one step further up.
         if not is_verb(s, head) and (s.deps[head] in SUBJECTS or s.deps[head] in ("advmod", "dobj", "attr")):
             negated.add(s.heads[head])
-        # "Did not stop and help" negates both verbs.
-        others = [each for each in sharing(s, head) if is_verb(s, head) and shares_auxiliary(s, head, each)]
+        # "Did not stop and help" negates both verbs, but "said nothing and left" only the first.
+        later = sharing(s, head) if index < head and is_verb(s, head) else []
+        others = [each for each in later if shares_negation(s, head, each)]
         if clauses := [needs(word, index) for word in sorted(negated.union(others) - {index})]:
             yield index, clauses + ([needs(index, head, *others)] if head != index else [])
 

@@ -11,7 +11,16 @@ from compressor.rules.clauses import Finding, needs, rule
 from compressor.rules.cues import all_need, is_general, is_name
 from compressor.rules.frames import conditions, implied_negatives, is_scarce
 from compressor.rules.meaning import negations
-from compressor.rules.syntax import AUXILIARIES, SUBJECTS, conjuncts, dependants, is_verb, labelled, words_below
+from compressor.rules.syntax import (
+    AUXILIARIES,
+    SUBJECTS,
+    conjuncts,
+    dependants,
+    is_verb,
+    labelled,
+    shares_negation,
+    words_below,
+)
 
 # The grammar rules see to these, or they add nothing.
 _NOT_NARROWING = AUXILIARIES | {"punct", "intj", "parataxis", "mark", "cc", "case", "expl", "preconj", "dep", "meta"}
@@ -64,17 +73,12 @@ def _in_clause(s: ParsedSentence, verb: int) -> Iterator[int]:
     """What narrows a negated verb. Its subject is outside the negation if it is known already."""
     for child in _narrowing_children(s, verb):
         dep = s.deps[child]
-        beside = (dep == "conj" and not _shares_negation(s, verb, child)) or (dep == "ccomp" and child < verb)
+        beside = (dep == "conj" and not shares_negation(s, verb, child)) or (dep == "ccomp" and child < verb)
         conceded = any(s.lowered[each] in words.CONCESSIONS for each in (child, *dependants(s, child, ("mark",))))
         if not (beside or conceded or (dep in SUBJECTS and _is_definite(s, child))):
             # A parser often hangs the next main clause on a reported one: "I don't think it is safe, and he knows".
             apart = [each for each in conjuncts(s, child) if dep == "ccomp" and dependants(s, each, SUBJECTS)]
             yield from {child, *_below(s, child)}.difference(*map(s.subtree, apart))
-
-
-def _shares_negation(s: ParsedSentence, verb: int, other: int) -> bool:
-    own_start = dependants(s, other, SUBJECTS | AUXILIARIES)
-    return not own_start and s.tags[other] == s.tags[verb] and "but" not in (s.lowered[i] for i in s.children[verb])
 
 
 def _under_universals(s: ParsedSentence) -> Iterator[int]:

@@ -56,6 +56,12 @@ def shares_auxiliary(s: ParsedSentence, verb: int, other: int) -> bool:
     return s.tags[other] == s.tags[verb] and not dependants(s, other, AUXILIARIES)
 
 
+def shares_negation(s: ParsedSentence, verb: int, other: int) -> bool:
+    """ "Did not stop and *help*", but not "will not stop but *continue*"."""
+    contrasted = "but" in (s.lowered[each] for each in s.children[verb])
+    return shares_auxiliary(s, verb, other) and not dependants(s, other, SUBJECTS) and not contrasted
+
+
 def joined_by(s: ParsedSentence, conjunction: int) -> tuple[int, int] | None:
     """The heads on either side of a conjunction; None for one that joins nothing, like an opening "But"."""
     head = s.heads[conjunction]

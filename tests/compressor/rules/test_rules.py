@@ -39,6 +39,8 @@ CASES = [
     ("negation", "The plan is not good.", "Plan is not good.", "The plan good."),
     ("negation", "Nobody was hurt today.", "Nobody was hurt.", "Was hurt today."),
     ("negation", "They did not stop and help us.", "They did not help us.", "They did help us."),
+    ("negation", "They will not stop but continue.", "They will continue.", "They will not continue."),
+    ("negation", "He said nothing and left the room.", "He left the room.", "Nothing left the room."),
     ("name", "They met President Barack Obama.", "They met Barack Obama.", "They met Obama."),
     ("number", "It rose 12% in May.", "It rose in May.", "It rose 12 in May."),
     ("number", "It cost $4 million today.", "It cost $4 million.", "It cost $4 today."),
