@@ -8,7 +8,7 @@ from typing import TypeVar
 Loaded = TypeVar("Loaded")
 
 
-def until_changed(load: Callable[[Path], Loaded]) -> Callable[[Path], Loaded]:
+def until_changed(load: Callable[[Path], Loaded], files: int = 4) -> Callable[[Path], Loaded]:
     """Remember what the last few files gave, each until it is written again."""
-    remembered = lru_cache(maxsize=4)(lambda path, _modified: load(path))
+    remembered = lru_cache(maxsize=files)(lambda path, _modified: load(path))
     return lambda path: remembered(path, path.stat().st_mtime_ns if path.exists() else 0)

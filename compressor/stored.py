@@ -91,10 +91,12 @@ def was_trained_on(system: str | Path, text: str) -> bool:
     return path.is_file() and fingerprint(text) in _fingerprints_in(path)
 
 
-@until_changed
-def _fingerprints_in(path: Path) -> frozenset[int]:
+def _read_fingerprints(path: Path) -> frozenset[int]:
     with _open(path) as (archive, _):
         return frozenset(_read_array(archive, FINGERPRINTS).tolist())
+
+
+_fingerprints_in = until_changed(_read_fingerprints, files=16)
 
 
 def _entry(name: str) -> zipfile.ZipInfo:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from compressor.errors import TerselyError, flag
@@ -229,10 +229,13 @@ def _hits(row: Cells, known: Known) -> int:
 
 def _distinct(names: list[str]) -> list[str]:
     columns: dict[str, None] = {}
+    copies: Counter[str] = Counter()
     for number, name in enumerate(names, 1):
-        base = clean(name) or f"column {number}"
-        choices = chain([base], (f"{base} {copy}" for copy in count(2)))
-        columns[next(choice for choice in choices if choice not in columns)] = None
+        column = base = clean(name) or f"column {number}"
+        while column in columns:
+            copies[base] += 1
+            column = f"{base} {copies[base] + 1}"
+        columns[column] = None
     return list(columns)
 
 

@@ -27,7 +27,7 @@ RELUCTANCE = 3.0
 # meaning, and those that hold a clause together, never do.
 YIELDING = frozenset({"doubt", "article", "completion", "name", "comma", "dashes", "fixed_phrase"})
 # So does `risk`, but not above this: a cue that is too fast is of more use than a garbled one.
-MOST_RISK = 0.6
+FIRM_RISK = 0.6
 SLACK = 2  # A cue that cannot fit need not lose its commas too.
 
 Room = dict[Part, int]  # The most characters for each part. One that is left out has no limit.
@@ -120,7 +120,7 @@ class Draft:
         """A cue can do without its full stop, but not without its question mark."""
         name = constraint.rule.name
         if name == "risk":
-            return sentence.risks[constraint.about] <= MOST_RISK
+            return sentence.risks[constraint.about] <= FIRM_RISK
         return name in YIELDING or (name == "full_stop" and self.plan[constraint.about].text == ".")
 
     def _as_article(self, constraint: Constraint) -> Constraint:

@@ -97,8 +97,8 @@ def disputes(request: SignedInRequest, project: Project, corpus_id: int) -> Http
 @require_POST
 def accept(request: SignedInRequest, project: Project, corpus_id: int) -> HttpResponse:
     corpus = find_corpus(project, corpus_id)
-    if annotation := adjudication.accept_undisputed(corpus, request.user, single="single" in request.POST):
-        return redirect(annotation)
+    if job := adjudication.accept_undisputed(corpus, request.user, single="single" in request.POST):
+        return redirect(job)
     messages.success(request, "They are now in the adjudicated version, as they were written.")
     return redirect("annotation:disputes", project.slug, corpus_id)
 
