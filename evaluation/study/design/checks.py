@@ -83,13 +83,14 @@ def find_warnings(materials: Materials) -> Iterator[Finding]:
         if seen := [cell.item for cell in materials.column(condition) if cell.seen_in_training]:
             message = f"“{condition}” was trained on {_sentences(len(seen))} of the study, which flatters it"
             yield Finding("training", f"{message}: {name_some(seen)}.")
-        if untidy := [item for item, text in sketched if STRAY_MARK.search(text) and item.id not in untidy_sources]:
+        marked = (pk for pk, text in sketched.items() if STRAY_MARK.search(text) and pk not in untidy_sources)
+        if untidy := [materials.columns[condition.pk][pk].item for pk in marked]:
             message = f"“{condition}” leaves stray punctuation, such as “,.”, in {_sentences(len(untidy))}"
             yield Finding("marks", f"{message}, by which raters could know it: {name_some(untidy)}.")
     filled = [condition for condition in materials.conditions if materials.column(condition)]
     if len(filled) > 1:
         yield from _rate_gap({condition: materials.mean_rate(condition) or 0 for condition in filled})
-        yield from _stop_gap({condition: [text for _, text in sketches[condition]] for condition in filled})
+        yield from _stop_gap({condition: list(sketches[condition].values()) for condition in filled})
     yield from _lookalikes(sketches)
     yield from _stale_lengths(materials)
     yield from _narrow_pools(materials.study.sampling.get("pools", {}))
@@ -105,9 +106,9 @@ def find_warnings(materials: Materials) -> Iterator[Finding]:
         yield Finding("square", message)
 
 
-def _lookalikes(sketches: dict[Condition, list[tuple[Item, str]]]) -> Iterator[Finding]:
+def _lookalikes(sketches: dict[Condition, dict[int, str]]) -> Iterator[Finding]:
     """Only the pair that is most alike."""
-    outputs = {condition: {(item.id, text.lower()) for item, text in own} for condition, own in sketches.items()}
+    outputs = {condition: {f"{pk} {text.lower()}" for pk, text in own.items()} for condition, own in sketches.items()}
     same = {pair: len(outputs[pair[0]] & outputs[pair[1]]) for pair in combinations(outputs, 2)}
     if pair := max(same, key=same.__getitem__, default=None):
         total = max(len(outputs[condition]) for condition in pair)
@@ -126,19 +127,19 @@ def _narrow_pools(pools: dict[str, dict[str, int]]) -> Iterator[Finding]:
             )
 
 
-def _sketches(materials: Materials) -> dict[Condition, list[tuple[Item, str]]]:
-    """Each compression's tokens run together, which shows its punctuation without printing it."""
+def _sketches(materials: Materials) -> dict[Condition, dict[int, str]]:
+    """By item, each compression's tokens run together, which shows its punctuation without printing it."""
     spell = cache(plain)
     tokens = {
         item.id: [spell(text) for text, _ in item.sentence.token_data] for item in materials.items if item.sentence
     }
 
-    def sketch(cells: list[Cell]) -> Iterator[tuple[Item, str]]:
+    def sketch(cells: list[Cell]) -> Iterator[tuple[int, str]]:
         for cell, kept in zip(cells, all_kept(cells), strict=True):
             own = tokens.get(cell.item.id, [])
-            yield cell.item, _run_together(cell.text) if kept is None else "".join([own[index] for index in kept])
+            yield cell.item.id, _run_together(cell.text) if kept is None else "".join([own[index] for index in kept])
 
-    return {condition: list(sketch(materials.column(condition))) for condition in materials.conditions}
+    return {condition: dict(sketch(materials.column(condition))) for condition in materials.conditions}
 
 
 def _run_together(text: str) -> str:
