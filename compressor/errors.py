@@ -1,6 +1,10 @@
+import warnings
+from collections.abc import Callable
 from contextvars import ContextVar
 
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
+# Who hears of a doubt about a file. The warnings module has one hook for all threads, so a page cannot use that.
+WARN: ContextVar[Callable[[Warning], object]] = ContextVar("warn", default=warnings.warn)
 
 
 class TerselyError(Exception):

@@ -1,13 +1,12 @@
 """Which encoding a file is in, by chardet. (charset-normalizer takes some sound UTF-8 for Windows-1252.)"""
 
 import codecs
-import warnings
 from functools import partial
 from io import BytesIO
 from itertools import dropwhile
 from typing import IO, Any
 
-from compressor.errors import TerselyError, flag
+from compressor.errors import WARN, TerselyError, flag
 
 # Not Mac Roman or Windows-1250: chardet takes too many Windows-1252 files with a few accents for those.
 ENCODINGS = (
@@ -43,7 +42,7 @@ def find_encoding(head: bytes, name: str, told: str = "", whole: IO[bytes] | Non
     found = found.lower().replace("ascii", "utf-8")
     if not found.startswith("utf"):
         advice = f"If its text looks wrong, save all of it as UTF-8, or name its encoding{flag('--encoding')}."
-        warnings.warn(f"{name} was taken for {found}. {advice}", UnicodeWarning, stacklevel=2)
+        WARN.get()(UnicodeWarning(f"{name} was taken for {found}. {advice}"))
     return found
 
 

@@ -19,7 +19,7 @@ from typing import IO, Any
 
 from compressor.errors import TerselyError, flag
 from compressor.formats.encoding import find_encoding
-from compressor.formats.records import Limits
+from compressor.formats.records import Limits, clean
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
@@ -130,7 +130,7 @@ class Input:
         try:
             yield from iter(partial(io.TextIOWrapper(self._raw, self.encoding).readline, MAX_LINE + 1), "")
         except UnicodeError as error:
-            cause = f"{self.name} is not all {self.encoding} text"
+            cause = f"{self.name} is not all {self.encoding} text{_near(error)}"
             raise TerselyError(f"{cause}: save it as UTF-8, or name its encoding{flag('--encoding')}.") from error
 
     def lines(self) -> Iterator[tuple[int, str | None]]:
@@ -142,6 +142,13 @@ class Input:
                 next((rest for rest in pieces if rest.endswith("\n")), None)
             else:
                 yield number, piece.removesuffix("\n").strip("\ufeff\x1a")
+
+
+def _near(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    words = clean(error.object[max(0, error.start - 24) : error.start + 24].decode(error.encoding, "replace"))
+    return f" (near “{words}”)"
 
 
 def source_name(source: Source, name: str = "") -> str:
@@ -170,9 +177,9 @@ def open_input(source: Source, name: str = "", encoding: str = "", limits: Limit
         yield Input(stream, name, encoding, Allowance(limits))
 
 
-def read_lines(source: Source, encoding: str = "") -> Iterator[str]:
+def read_lines(source: Source, encoding: str = "", name: str = "") -> Iterator[str]:
     """Decoded lines without their ends. One of over a million characters comes in pieces, cut at spaces."""
-    with open_input(source, encoding=encoding) as file:
+    with open_input(source, name, encoding) as file:
         carried = ""
         for piece in file.pieces():
             line, carried = carried + piece, ""

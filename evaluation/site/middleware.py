@@ -3,10 +3,12 @@ import logging
 from collections.abc import Callable
 
 from django.conf import settings
+from django.contrib import messages
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from compressor.errors import WARN
 from evaluation.projects.responses import problem
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -44,6 +46,23 @@ def refuse_bad_requests(get_response: Handler) -> Handler:
         if size > limit:
             return problem(request, 413, "That is too large", f"The limit is {limit // 2**20} MB. Nothing was saved.")
         return get_response(request)
+
+    return middleware
+
+
+def show_file_warnings(get_response: Handler) -> Handler:
+    """Only the first is shown: a page may read a file twice, and a zip may hold hundreds."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        def show(warning: Warning) -> None:
+            messages.warning(request, str(warning))
+            WARN.set(lambda later: None)
+
+        earlier = WARN.set(show)
+        try:
+            return get_response(request)
+        finally:
+            WARN.reset(earlier)
 
     return middleware
 

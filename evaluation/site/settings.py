@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "evaluation.site.middleware.refuse_bad_requests",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "evaluation.site.middleware.show_file_warnings",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "evaluation.site.middleware.StorageFailure",
 ]

@@ -11,12 +11,15 @@ from compressor.formats.subtitles.cues import DEFAULT_CPS, DEFAULT_LINE, MAX_CUE
 from compressor.systems import DEFAULT_SYSTEM
 from evaluation.corpora.pickers import as_choices
 from evaluation.corpora.systems import usable_systems
+from evaluation.corpora.transfer.forms import ENCODING_CHOICES
 from evaluation.projects.models import Project
 
 LIMITS = Limits(file_bytes=5_000_000, unpacked_bytes=5_000_000)
 
 
 class SubtitleForm(forms.Form):
+    # It stands first, so that it is known when the file is read.
+    encoding = forms.ChoiceField(required=False, choices={"": "Guess"} | ENCODING_CHOICES)
     file = forms.FileField(help_text=f"SRT or WebVTT, of up to {MAX_CUES:,} cues and {megabytes(LIMITS.file_bytes)}.")
     max_cps = forms.FloatField(
         label="Characters a second", required=False, initial=DEFAULT_CPS, min_value=1, max_value=1000
@@ -38,7 +41,7 @@ class SubtitleForm(forms.Form):
         upload = self.cleaned_data["file"]
         name = clean(PurePath(upload.name).name)[-200:]
         try:
-            return name, visible(open_subtitles(upload, name, limits=LIMITS).write({}))
+            return name, visible(open_subtitles(upload, name, self.cleaned_data.get("encoding", ""), LIMITS).write({}))
         except TerselyError as error:
             raise forms.ValidationError(str(error)) from error
 

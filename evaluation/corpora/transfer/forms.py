@@ -15,6 +15,7 @@ from .output_import import OutputSettings
 from .preparing import SPLIT_FROM_FILE, ImportSettings
 
 TOKENS = {"raw": "Ordinary text", "spaced": "Already tokenised"}
+ENCODING_CHOICES = {name: name for name in (*ENCODINGS, "windows-1250", "mac-roman", "iso-8859-7")}
 SPLITS = [(split, split) for split in Document.Split.values]
 
 
@@ -91,10 +92,9 @@ class ReadingForm(forms.Form):
     def offer(self, guesses: Guesses) -> list[forms.BoundField]:
         """Fill in the choices from what the reader found, and return the fields that apply to this file."""
         columns = {name: name[:60] for name in guesses.columns}
-        encodings = (*ENCODINGS, "windows-1250", "mac-roman", "iso-8859-7")
         choices = {
             "format": FORMATS if guesses.format != "parallel" else {},
-            "encoding": {name: name for name in encodings} if guesses.format != "xlsx" else {},
+            "encoding": ENCODING_CHOICES if guesses.format != "xlsx" else {},
             "separator": SEPARATORS if guesses.format == "csv" else {},
             "sheet": {name: name for name in guesses.sheets} if len(guesses.sheets) > 1 else {},
             "text_column": columns,

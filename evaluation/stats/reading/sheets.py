@@ -100,8 +100,8 @@ def collect(rows: Iterable[tuple[int, Mapping[str, Any]]], headings: Iterable[st
 
 def read_sheet(source: Source, options: ReadOptions, expected: Iterable[str]) -> Sheet:
     source, name = _rereadable(source)
-    if _is_ibex(source, options):
-        sheet = _read_ibex(read_lines(source, options.encoding))
+    if _is_ibex(source, options, name):
+        sheet = _read_ibex(read_lines(source, options.encoding, name))
     else:
         table = read_table(source, options, name=name, expected=expected)
         sheet = _under_survey_headers(collect(table, table.columns))
@@ -138,10 +138,10 @@ def _under_survey_headers(sheet: Sheet) -> Sheet:
     return sheet.without("Status", "Finished").adding(status=Factor.of(status.tolist()))
 
 
-def _is_ibex(source: Source, options: ReadOptions) -> bool:
+def _is_ibex(source: Source, options: ReadOptions, name: str) -> bool:
     # What is not text is for `read_table` to read or to refuse.
     with suppress(TerselyError):
-        return any(map(IBEX_HEADER.match, islice(read_lines(source, options.encoding), 40)))
+        return any(map(IBEX_HEADER.match, islice(read_lines(source, options.encoding, name), 40)))
     return False
 
 

@@ -133,16 +133,16 @@ def _copy(rows: Any, study: Study) -> dict[int | None, int]:
 def load_study(project: Project, content: bytes, file_name: str) -> tuple[Study, int]:
     """A draft from a design file, and how many of its sentences the project does not have."""
     try:
-        return _load(project, _parse(content))
+        return _load(project, _parse(content, file_name))
     except TerselyError as error:
         raise TerselyError(f"{file_name}: {error}") from None
 
 
-def _parse(content: bytes) -> dict[str, Any]:
+def _parse(content: bytes, name: str) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise TerselyError(f"a design file has at most {MAX_BYTES // 10**6} MB.")
     try:
-        design = json.loads("\n".join(formats.read_lines(content)))
+        design = json.loads("\n".join(formats.read_lines(content, name=name)))
         json.dumps(design, ensure_ascii=False).encode()  # Half a surrogate pair is no text that can be stored.
     except json.JSONDecodeError as error:
         raise TerselyError(f"it is not valid JSON (line {error.lineno}: {error.msg}).") from None

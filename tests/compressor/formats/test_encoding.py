@@ -55,6 +55,11 @@ def test_a_command_says_that_it_took_a_code_page(tmp_path):
     assert "Warning: mixed.txt was taken for windows-1252. If its text looks wrong" in done.stderr
 
 
+def test_a_stray_line_of_another_encoding_is_quoted():
+    with pytest.raises(TerselyError, match=r"not all utf-8 text \(near “.*shut. It\ufffds a pity.”\)"):
+        list(read_lines("The café’s shut.\n".encode() * 50 + b"It\x92s a pity.\n"))
+
+
 def test_the_released_names_still_work():
     assert (find_encoding(b"Plain.", "a"), find_encoding(b"", "a"), find_encoding(b"a", "a", "koi8-r")) == (
         "utf-8",

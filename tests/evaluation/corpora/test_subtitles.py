@@ -39,6 +39,13 @@ def test_an_upload_is_shown_before_and_after_and_downloads(upload, project, rese
     assert not project.subtitle_files.exists()
 
 
+def test_a_guessed_code_page_is_said_and_another_can_be_named(upload, project, researcher_client):
+    content = srt((9, "Mr Dvořák left for Łódź.")).encode("cp1250")
+    assert "a talk.srt was taken for" in researcher_client.get(upload(content).url).text
+    assert "was taken for" not in researcher_client.get(upload(content, encoding="windows-1250").url).text
+    assert "Mr Dvořák left for Łódź." in project.subtitle_files.latest("pk").original
+
+
 def test_the_cues_that_need_a_person_have_tabs_of_their_own(upload, project, researcher_client, run_jobs):
     texts = ["The crowd set fire to a school.", "The plan was met with fury.", "Well, it really rained."]
     upload(srt(*((1.15, text) for text in texts)).encode())

@@ -118,3 +118,8 @@ def test_a_file_that_cannot_be_a_study_says_why(project, researcher_client, cont
     page = researcher_client.post(address, {"name": "Bad", "import": "", "seen": "{}"})
     assert message in page.text
     assert not Study.objects.exists()
+
+
+def test_a_guessed_code_page_is_said(researcher_client, project):
+    address = upload(researcher_client, "rater,sentence,system,score\nJosé,1,a,3\nJosé,2,b,4\n".encode("cp1252"))
+    assert researcher_client.get(address).text.count("ratings.csv was taken for windows-1252") == 1

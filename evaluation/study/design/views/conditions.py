@@ -68,8 +68,6 @@ def _take_outputs(request: SignedInRequest, study: Study, form: OutsideForm) -> 
         f"Outputs taken for “{name}”, joined by {found.join}: {len(cells):,}. "
         f"Rewrites among them: {rewrites:,}. Rows for other sentences: {len(found.unknown):,}.",
     )
-    if (encoding := found.guesses.encoding) and "utf" not in encoding:
-        messages.warning(request, f"{file.name} was taken for {encoding}. If its text looks wrong, save it as UTF-8.")
 
 
 @study_page

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from benchmarks.corpora import CORPORA
 from compressor.errors import TerselyError
-from compressor.formats import Record, read_outputs, read_records, read_table
+from compressor.formats import Record, read_outputs, read_records, read_table, zip_chunks
 from compressor.formats.records import clean
 from evaluation.corpora.models import Corpus, Gold, ImportNote, Output, Run, Sentence
 from evaluation.corpora.transfer.corpus_import import import_records, start_import
@@ -150,6 +150,17 @@ def test_the_preview_warns_of_a_code_page_until_it_is_named(researcher_client, u
     assert "was taken for windows-1252" in researcher_client.get(preview).text
     named = researcher_client.post(preview, CHOICES | {"action": "preview", "encoding": "windows-1252"}).text
     assert ("José" in named, "was taken for" in named) == (True, False)
+
+
+def test_the_preview_warns_once_of_code_pages_anywhere_in_a_zip(researcher_client, upload):
+    members = [
+        (f"{name}.txt", ["José left.\n".encode(code)])
+        for name, code in zip("abc", ["utf-8", *["cp1252"] * 2], strict=True)
+    ]
+    page = researcher_client.get(
+        upload(b"".join(zip_chunks(members)).decode("latin-1"), "all.zip", encoding="latin-1")
+    ).text
+    assert (page.count("was taken for"), "b.txt was taken for windows-1252" in page) == (1, True)
 
 
 def test_only_the_command_line_names_a_flag(project, run_jobs, tmp_path):
