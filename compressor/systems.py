@@ -31,8 +31,9 @@ ESSENTIAL = (
 )  # fmt: skip
 CAREFUL = (
     *ESSENTIAL, "name", "main_clause", "subject", "complement", "preposition", "attachment", "subordinator",
-    "coordination", "genitive", "completion", "fixed_phrase", "dashes", "sentence_break", "doubt", "risk",
-    "hedge", "report", "condition", "limit", "implied_negative", "standing", "alternative", "narrowing",
+    "coordination", "genitive", "completion", "fixed_phrase", "dashes", "sentence_break", "pause", "antecedent",
+    "doubt", "risk", "hedge", "report", "condition", "limit", "implied_negative", "standing", "alternative",
+    "narrowing",
 )  # fmt: skip
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from compressor.languages.english import grammar as words
+from compressor.languages.english.meaning import SUPERLATIVES
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_mark
 from compressor.rules.clauses import Finding, needs, rule
@@ -21,9 +22,28 @@ LEAST_RISK = 0.15
 @rule("completion", "A word that means little alone keeps what completes it, as in “based on” or “the tip of”.")
 def completion(s: ParsedSentence) -> Iterator[Finding]:
     yield from _neighbours(s)
+    yield from _certain_completions(s)
     for index, clauses in _likely_completions(s):
         if not s.risks or s.risks[index] > LEAST_RISK:
             yield index, clauses
+
+
+def _certain_completions(s: ParsedSentence) -> Iterator[Finding]:
+    for index, head in enumerate(s.heads):
+        dep, word = s.deps[index], s.lowered[index]
+        if dep == "poss" and s.tags[head] == "NN":
+            yield index, [needs(head, index)]  # "The city's mayor"
+        elif dep == "det" and (ranks := [each for each in s.children[head] if _is_rank(s, each)]):
+            yield index, [needs(each, index) for each in ranks]  # "The worst symptoms"
+        elif dep == "det" and s.deps[head] == "appos" and s.lowered[head + 1 : head + 2] != ("of",):
+            yield index, [needs(head, index)]  # "Smith, the man who won", though "Smith, mayor of Leeds" will do
+        elif dep == "prep" and word == "to":
+            starts = [each for each in (head, *s.children[head]) if each < index and s.lowered[each] == "from"]
+            yield from ((index, [needs(each, index)]) for each in starts)  # "Rose from 5 to 9"
+
+
+def _is_rank(s: ParsedSentence, index: int) -> bool:
+    return s.deps[index] == "amod" and (s.tags[index] == "JJS" or s.lowered[index] in SUPERLATIVES)
 
 
 def _likely_completions(s: ParsedSentence) -> Iterator[Finding]:
@@ -44,7 +64,7 @@ def _completes_from_before(s: ParsedSentence, index: int, head: int) -> bool:
         # "Both coasts", "two of the schools"
         return word not in ("the", "all", "any") or (s.lowered[of] == "of" and _is_share(s, s.heads[of]))
     if dep == "poss":
-        return s.tags[head] == "NN" or s.tags[index] == "PRP$"  # "The city's mayor"
+        return s.tags[index] == "PRP$"
     if word == "so" or word.endswith("-"):
         return s.lowered[head] in ("much", "many") or word != "so"  # "So much", "co- ordination"
     if dep == "nummod":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from compressor.languages.english.grammar import REPORTING_VERBS
+from compressor.languages.english.grammar import ANAPHORS, REPORTING_VERBS
 from compressor.parsing import ParsedSentence
 from compressor.rules.clauses import Finding, needs, rule, together
 from compressor.rules.meaning import is_negated
@@ -140,7 +140,8 @@ def subordinator(s: ParsedSentence) -> Iterator[Finding]:
         verb = s.heads[index]
         reported = s.deps[verb] == "ccomp" and s.lemmas[s.heads[verb]].lower() in REPORTING_VERBS
         optional = reported and s.words[index].lower() == "that"
-        yield index, [needs(index, verb, *conjuncts(s, verb))] + ([] if optional else [needs(verb, index)])
+        governed = [each for each in (verb, *conjuncts(s, verb)) if each == verb or not dependants(s, each, ("mark",))]
+        yield index, [needs(index, *governed)] + ([] if optional else [needs(each, index) for each in governed])
     for verb in labelled(s, ("relcl", "advcl", "ccomp", "pcomp", "xcomp", "ROOT")):
         for word in _wh_words(s, verb):
             if s.deps[word] not in SUBJECTS:
@@ -157,6 +158,16 @@ def main_clause(s: ParsedSentence) -> Iterator[Finding]:
                 mains.append(child)
     if is_verb(s, s.root):
         yield s.root, [tuple(mains)]
+
+
+@rule("antecedent", "A pronoun keeps the subject that it stands for, as in “the firm said that it would close”.")
+def antecedent(s: ParsedSentence) -> Iterator[Finding]:
+    for verb in labelled(s, ("ccomp", "conj")):
+        earlier = [each for each in dependants(s, s.heads[verb], SUBJECTS) if s.pos[each] in ("NOUN", "PROPN")]
+        for subject in dependants(s, verb, SUBJECTS) if earlier else ():
+            for word in (subject, *dependants(s, subject, ("poss",))):
+                if s.lowered[word] in ANAPHORS and earlier[0] < word:
+                    yield word, [needs(word, earlier[0], *_stand_ins(s, earlier[0]))]
 
 
 def _stand_ins(s: ParsedSentence, index: int) -> list[int]:

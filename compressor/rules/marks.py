@@ -2,12 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from compressor.languages.english.tokenising import TITLES
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import BRACKETS, DASHES, is_dash, is_mark, is_stop, pairs, sides
 from compressor.rules.clauses import Clause, Finding, needs, rule, together
-from compressor.rules.syntax import SUBJECTS, words_below
+from compressor.rules.syntax import SUBJECTS, dependants, words_below
 
 _SEPARATORS = DASHES | {",", ";", ":"}
 _NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark", "conj"}
@@ -15,6 +16,15 @@ _CLOSED_IN_FRONT = frozenset({"advcl", "ccomp", "npadvmod", "intj", "dep", "nmod
 _ALWAYS_SET_OFF = frozenset({"appos", "relcl", "parataxis", "acl"})
 # Marks further apart than this are not kept from meeting: each would need all the phrases between them to go.
 _NEAR_MARKS = 5
+
+
+class _Boundary(NamedTuple):
+    """From the words on either side of a mark, the paths up the tree to just below the word where they meet."""
+
+    mark: int
+    meeting: int
+    left: list[int]
+    right: list[int]
 
 
 @rule("pair", "Quotes and brackets stay in pairs, around at least one word.")
@@ -44,12 +54,21 @@ def full_stop(s: ParsedSentence) -> Iterator[Finding]:
 
 @rule("comma", "A comma or dash stays or goes with the phrase that it sets off.")
 def comma(s: ParsedSentence) -> Iterator[Finding]:
-    words = _words_between(s, -1, len(s))
-    for mark in sorted(set(_separators(s)) - set(sentence_breaks(s))):
-        before = next((word for word in reversed(words) if word < mark), None)
-        after = next((word for word in words if word > mark), None)
-        if before is not None and after is not None:
-            yield mark, _set_off(s, mark, before, after)
+    for boundary in _boundaries(s):
+        yield boundary.mark, _set_off(s, boundary)
+
+
+@rule("pause", "A comma, semicolon or dash stays while the phrases on both sides of it do.")
+def pause(s: ParsedSentence) -> Iterator[Finding]:
+    for mark, meeting, left, right in _boundaries(s):
+        if right and s.deps[right[0]] == "cc":
+            continue
+        # The phrase that is set off from the word where the two sides meet.
+        phrase = ((right if mark > meeting else left) or [meeting])[-1]
+        closes_aside = any(_opener(s, head) not in (None, head) for head in left if head != phrase)
+        is_clause = bool(dependants(s, phrase, SUBJECTS)) and not dependants(s, phrase, ("mark",))
+        if s.deps[phrase] not in _NEVER_SET_OFF and (is_clause or not closes_aside):
+            yield mark, [(~phrase, ~meeting, mark)]
 
 
 @rule("opening", "The output does not begin with a comma, colon, dash or stop.")
@@ -135,11 +154,18 @@ def _words_between(s: ParsedSentence, left: int, right: int) -> list[int]:
     return [index for index in range(left + 1, right) if not is_mark(s.words[index])]
 
 
-def _set_off(s: ParsedSentence, mark: int, before: int, after: int) -> list[Clause]:
-    """Tie a mark to the phrases that it closes or opens, below the word where its two sides meet in the tree."""
-    up_left, up_right = [before, *s.ancestors(before)], [after, *s.ancestors(after)]
-    meeting = next(index for index in up_left if index in up_right)
-    left, right = up_left[: up_left.index(meeting)], up_right[: up_right.index(meeting)]
+def _boundaries(s: ParsedSentence) -> Iterator[_Boundary]:
+    words = _words_between(s, -1, len(s))
+    for mark in sorted(set(_separators(s)) - set(sentence_breaks(s))):
+        if 0 < (place := bisect(words, mark)) < len(words):
+            left, right = ([word, *s.ancestors(word)] for word in words[place - 1 : place + 1])
+            meeting = next(index for index in left if index in right)
+            yield _Boundary(mark, meeting, left[: left.index(meeting)], right[: right.index(meeting)])
+
+
+def _set_off(s: ParsedSentence, boundary: _Boundary) -> list[Clause]:
+    """Tie a mark to the phrases that it closes or opens."""
+    mark, meeting, left, right = boundary
     left_side, right_side = (left or [meeting])[-1], (right or [meeting])[-1]
     if s.deps[right_side] == "cc" and right:
         return [needs(mark, right_side)]

@@ -13,12 +13,17 @@ from compressor.punctuation import is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
 from compressor.rules.cues import find
 from compressor.rules.syntax import (
+    SUBJECTS,
     conjuncts,
+    dependants,
     finite_verb,
+    is_verb,
     joined_by,
     labelled,
     partitive_object,
     prepositional_object,
+    sharing,
+    words_below,
 )
 
 _CORRELATIVE_REACH = 8
@@ -85,9 +90,24 @@ def coordination(s: ParsedSentence) -> Iterator[Finding]:
             yield index, [needs(index, *later)]
     for index in labelled(s, ("conj", "appos")):
         first = _first_conjunct(s, index) if s.deps[index] == "conj" else s.heads[index]
-        if first != s.root:
+        if not _can_replace(s, index, first):
+            yield index, [needs(index, first)]
+        elif first != s.root:
             yield index, [needs(index, first, s.heads[first])]
+    for verb in labelled(s, ("conj",)):
+        # "It rained and he left and went home" cannot lose "left".
+        for subject in dependants(s, verb, SUBJECTS) if sharing(s, verb) else ():
+            yield subject, [(~subject, ~s.heads[verb], verb)]
     yield from _plural_subjects(s)
+
+
+def _can_replace(s: ParsedSentence, index: int, first: int) -> bool:
+    """Whether a later member of a list, or a word in apposition, can take the place of the first."""
+    if s.deps[index] == "appos":
+        return s.deps[first] not in ("conj", "appos") and s.words[words_below(s, index)[0] - 1] != "("
+    subordinators = [{s.lowered[each] for each in dependants(s, word, ("mark",))} for word in (index, first)]
+    is_alike = is_verb(s, index) == is_verb(s, first) and subordinators[0] <= subordinators[1] | {"that"}
+    return is_alike and s.deps[first] != "appos"
 
 
 def _plural_subjects(s: ParsedSentence) -> Iterator[Finding]:

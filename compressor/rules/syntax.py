@@ -9,6 +9,7 @@ from compressor.punctuation import is_mark
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
 OBJECTS = frozenset({"dobj", "dative", "attr", "acomp", "oprd"})
 AUXILIARIES = frozenset({"aux", "auxpass"})
+_OPENERS = SUBJECTS | {"det", "poss"}
 WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
 
 
@@ -44,10 +45,10 @@ def conjuncts(s: ParsedSentence, first: int) -> list[int]:
 
 
 def sharing(s: ParsedSentence, head: int) -> list[int]:
-    """The later conjuncts that have no subject of their own."""
+    """The later conjuncts that have no subject or determiner of their own."""
     found = [head]
     for member in found:
-        found += [other for other in dependants(s, member, ("conj",)) if not dependants(s, other, SUBJECTS)]
+        found += [other for other in dependants(s, member, ("conj",)) if not dependants(s, other, _OPENERS)]
     return found[1:]
 
 
