@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -35,10 +36,12 @@ def share_budget(sentences: Sequence[ScoredSentence], budget: Budget) -> list[Co
     # A document is counted as printed, with one space or line break after each sentence but the last.
     space = int(unit == "chars")
     options = [{size + space: each for size, each in own.every_length(pins, unit).items()} for own in sentences]
-    if chosen := best_split(options, total):
+    most = total.high if total.target is None else total.target + max(1, total.target // 10)
+    if sum(map(min, options)) <= most and (chosen := best_split(options, total)):
         return chosen
     pinned = [index for index, sentence in enumerate(sentences) if pins.pins(sentence.parsed.tokens)[0]]
-    for staying in _selections(options, pinned, total):
+    # A rate is never refused, so at the least one sentence stays.
+    for staying in chain(_selections(options, pinned, total.target or most), [[0]] if total.target else []):
         if chosen := best_split([options[index] for index in staying], total):
             found = dict(zip(staying, chosen, strict=True))
             return [found.get(index) or _left_out(each[min(each)]) for index, each in enumerate(options)]
@@ -57,12 +60,12 @@ def even_share(sentences: Sequence[Sequence[Token]], budget: Budget) -> Budget:
     return budget.with_length(rate=min(1, wanted / max(size, 1)))
 
 
-def _selections(options: Sequence[Options], pinned: list[int], total: Length) -> Iterator[list[int]]:
+def _selections(options: Sequence[Options], pinned: list[int], most: int) -> Iterator[list[int]]:
     """Which sentences might stay, best first: those with a pin, and as many of the opening ones as have room.
 
     A sentence has room if it fits at the paper's minimum length. Later tries add one more at its very shortest.
     """
-    staying, room = list(pinned), total.high - sum(min(options[index]) for index in pinned)
+    staying, room = list(pinned), most - sum(min(options[index]) for index in pinned)
     comfortable = room
     for index, each in enumerate(options):
         if index in pinned or min(each) > room:

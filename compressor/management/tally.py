@@ -17,7 +17,8 @@ MOST_NAMED = 10
 class Tally:
     """Counts what a reader of the output should know about."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_length: bool = False) -> None:
+        self.advice = "" if has_length else " A length such as --rate 0.6 asks for less."
         self.counts: Counter[str] = Counter()
         self.relaxed: Counter[str] = Counter()
         self.first_refusal = ""
@@ -65,7 +66,7 @@ class Tally:
             "refused": "Warning: refused {}. " + self.first_refusal.replace("{", "{{").replace("}", "}}"),
             "late": "Warning: the time limit stopped the search for {}, so the output may not be the best.",
             "relaxed": "Rules gave way in {}: " + ", ".join(name for name, _ in self.relaxed.most_common()) + ".",
-            "whole": "Nothing was deleted from {}. A length such as --rate 0.6 asks for less.",
+            "whole": "Nothing was deleted from {}." + self.advice,
             "gone": "Left out {} whole, so that each document fits its length.",
             "seen": "Warning: the system was trained on {}, which flatters its scores. JSON Lines and CSV mark them "
             "as seen_in_training, and `tersely score --unseen-only` leaves them out.",

@@ -91,7 +91,8 @@ def _compress_sentences(order: "BatchOrder", system: System, options: dict[str, 
     is_piped = options["file"] == "-"
     if is_piped and sys.stdin.isatty():
         _tell("Type a sentence and press Enter. Ctrl-D ends.")
-    records, tally = read_records(options["file"], read_options(options)), Tally()
+    records = read_records(options["file"], read_options(options))
+    tally = Tally(has_length=bool(order.budget.lengths_given() or order.match_gold or order.budget_column))
     rows = compress_records(
         _with_column(records, order.budget_column) if order.budget_column else records,
         order,

@@ -120,6 +120,11 @@ def test_a_shared_rate_scores_at_least_as_well_as_the_same_rate_for_each_sentenc
     assert sum(each.score for each in shared) > sum(each.score for each in separate)
 
 
+@pytest.mark.parametrize("rate", [0.01, 0.15])
+def test_a_rate_that_leaves_no_room_for_every_sentence_keeps_the_first(scored, rate):
+    assert [bool(each.kept) for each in share_budget(scored, Budget(rate=rate))] == [True, False, False]
+
+
 def test_pins_hold_in_every_sentence(scored):
     first, second, third = share_budget(scored, Budget(words=15, keep=["ferry"], drop=["island"]))
 
