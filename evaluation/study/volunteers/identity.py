@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 from evaluation.projects.access import View, public
 
 from ..models import Rater, Study
+from .enrolment import find_participant
 from .queries import find_rater, find_study
 
 COOKIE = "tersely_rater"
@@ -71,12 +72,24 @@ def own_link(study: Study, participant: str, flag: str = "", page: str = "") -> 
 
 
 def is_from_platform(request: HttpRequest, study: Study) -> bool:
-    return bool(PARTICIPANT_ID.match(request.GET.get(study.id_parameter, "").strip()))
+    """Its link brought an id, as against the form by which somebody looks for their place."""
+    return bool(read_participant(request, study)) and "typed" not in request.GET
 
 
 def read_participant(request: HttpRequest, study: Study) -> str:
     values = (request.GET.get(name, "").strip() for name in (study.id_parameter, "participant"))
     return next(filter(PARTICIPANT_ID.match, values), "")
+
+
+def addressed_rater(request: HttpRequest, study: Study, rater: Rater | None) -> Rater | None:
+    """An id in the address outranks the cookie, which on a shared computer may have become somebody else's."""
+    participant = read_participant(request, study)
+    return find_participant(study, participant) if participant else rater
+
+
+def make_mark(secret: str) -> str:
+    """Tells whose page a link stood on. It is no ticket, since addresses are kept in histories and logs."""
+    return hmac.new(secret.encode(), b"mark", "sha256").hexdigest()[:8]
 
 
 def must_ask_for_id(request: HttpRequest, study: Study) -> bool:

@@ -9,7 +9,9 @@ from ..models import Rater, Study
 from . import enrolment, steps
 from .forms import JoinForm
 from .identity import (
+    addressed_rater,
     is_from_platform,
+    make_mark,
     make_ticket,
     must_ask_for_id,
     own_link,
@@ -20,15 +22,15 @@ from .identity import (
     volunteer_page,
 )
 from .screens import show, show_exit, show_to_all
-from .steps import current_screen, first_answer_stands
+from .steps import current_screen, first_answer_stands, show_stranger
 
 
 @volunteer_page
 def take(request: HttpRequest, study: Study, rater: Rater | None) -> HttpResponse:
     """The one link: it shows whatever comes next for this visitor."""
-    if participant := read_participant(request, study):
-        rater = enrolment.find_participant(study, participant)
-    if rater is not None:
+    participant, rater = read_participant(request, study), addressed_rater(request, study, rater)
+    # Where ids are asked for, one that was given earlier in this browser may be somebody else's.
+    if rater is not None and not (must_ask_for_id(request, study) and rater.participant_digest):
         if request.method == "POST":
             return set_secret(redirect(own_link(study, rater.participant)), study, rater.secret)
         notice = first_answer_stands() if "again" in request.GET else ""
@@ -76,8 +78,11 @@ def _join(request: HttpRequest, study: Study, secret: str, participant: str) -> 
 
 @volunteer_page
 def withdraw(request: HttpRequest, study: Study, rater: Rater | None) -> HttpResponse:
+    rater = addressed_rater(request, study, rater)
+    if rater is not None and request.GET.get("mark") not in (None, make_mark(rater.secret)):
+        return show_stranger(request, study)
     if rater is None or rater.status == Rater.Status.WITHDRAWN:
-        return redirect(study.volunteer_path)
+        return redirect(own_link(study, read_participant(request, study)))
     if request.method == "POST" and read_ticket(request, rater.secret) is not None:
         enrolment.withdraw(rater)
         return redirect(own_link(study, rater.participant, "done"))

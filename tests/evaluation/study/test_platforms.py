@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -62,6 +63,54 @@ def test_declining_on_a_shared_browser_shows_nothing_of_the_last_volunteer(proje
         assert "CODE-declined" in visitor.page
         assert "CODE-complete" not in visitor.page
         assert "withdraw" not in visitor.page.lower()
+
+
+def link_in(page, step):
+    return html.unescape(re.search(f'"/s/[^/]+/({step}/[^"]*)"', page)[1])
+
+
+def come_next(visitor, query):
+    """Somebody else starts the study in the same browser."""
+    visitor.link = visitor.study.volunteer_path + query
+    visitor.get()
+    return visitor.start()
+
+
+@pytest.mark.parametrize(
+    ("first", "statuses"), [("?PROLIFIC_PID=first", ["withdrawn", "active"]), ("", ["active"] * 2)]
+)
+def test_a_page_left_open_never_withdraws_the_next_volunteer(project, first, statuses):
+    visitor = Visitor(make_study(project, 4), first).start()
+    link = link_in(visitor.page, "withdraw")
+    if "Withdraw and erase" in come_next(visitor, "?PROLIFIC_PID=second").get(link):
+        visitor.client.post(visitor.study.volunteer_path + link, {"ticket": visitor.ticket})
+    assert list(Rater.objects.order_by("number").values_list("status", flat=True)) == statuses
+
+
+def test_a_page_left_open_keeps_its_own_comment_and_shows_nothing_of_the_next_volunteer(project):
+    study = make_study(project, 1, {"final_comment": True}, exits=CODES)
+    visitor = Visitor(study, "?PROLIFIC_PID=first").start()
+    link, sent = link_in(visitor.rate(3), "comment"), {"ticket": visitor.ticket, "comment": "Mine"}
+    come_next(visitor, "?PROLIFIC_PID=second").rate(4)
+    refusal = visitor.post("comment", **sent)
+    assert ("Mine" in refusal, "CODE" in refusal, "withdraw" in refusal) == (True, False, False)
+    visitor.client.post(study.volunteer_path + link, sent)
+    assert list(Rater.objects.order_by("number").values_list("comment", flat=True)) == ["Mine", ""]
+
+
+@pytest.mark.parametrize("query", ["", "?PROLIFIC_PID={{%25PROLIFIC_PID%25}}"])
+def test_a_browser_that_gave_an_id_is_asked_for_one_again(project, query):
+    visitor = Visitor(make_study(project, 1, exits=CODES, id_required=not query), "?PROLIFIC_PID=first").start()
+    visitor.rate(3)
+    visitor.link = visitor.study.volunteer_path + query
+    assert ('name="participant"' in visitor.get(), "CODE-complete" in visitor.page) == (True, False)
+    assert "CODE-complete" in visitor.join(participant="first")
+
+
+def test_a_replacement_gets_in_by_either_parameter(project):
+    study = make_study(project, 1, exits=CODES, target_raters=1)
+    Visitor(study, "?participant=gone").start()
+    assert "I agree" in Visitor(study, "?participant=next").page
 
 
 def test_a_redirect_at_once_leaves_a_way_to_withdraw(project):

@@ -247,7 +247,7 @@ def test_somebody_who_typed_their_id_resumes_in_another_browser_when_the_study_i
     assert 'name="participant"' in page
     assert 'http-equiv="refresh"' not in page
     assert "Sentence 2 of 4" in Visitor(study, "?participant=abc").page
-    assert "url=https://platform.example/full" in Visitor(study, "?participant=stranger").page
+    assert "url=https://platform.example/full" in Visitor(study, "?typed=1&participant=stranger").page
 
 
 def test_a_full_paused_or_closed_study_has_a_kind_page_and_a_code(project):
