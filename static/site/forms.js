@@ -61,7 +61,7 @@ function putBack({ action, place, values }) {
   const changed = (form ? fieldsOf(form) : []).filter((field) => nameOf(field) in values && String(valueOf(field)) !== String(values[nameOf(field)]));
   for (const field of changed) {
     setValue(field, values[nameOf(field)]);
-    field.closest("details")?.setAttribute("open", "");
+    for (const section of document.querySelectorAll("details")) section.open ||= section.contains(field);
   }
   if (changed.length) say("What you typed is back in the form, and is not saved yet. Check it, then send it again.");
 }

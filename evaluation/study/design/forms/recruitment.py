@@ -34,7 +34,8 @@ class RecruitmentForm(forms.Form):
     forward_at_once = forms.BooleanField(
         label="Redirect to these addresses at once, and not by a button",
         required=False,
-        help_text="Raters then miss the debrief. If they open the link again, they see it and can withdraw.",
+        help_text="Raters then miss the debrief. If they open the link again, they see it and can withdraw. "
+        "A page that asks for a final comment still waits.",
     )
 
     def __init__(self, study: Study, data: Any = None) -> None:

@@ -40,6 +40,15 @@ def _checked_labels(labels: list[str]) -> list[str]:
     return labels
 
 
+class QuestionField(forms.CharField):
+    """One line of text, in a box that is tall enough to show all of it."""
+
+    widget = forms.Textarea({"rows": 2})
+
+    def to_python(self, value: Any) -> str:
+        return " ".join((super().to_python(value) or "").split())
+
+
 class PresetField(forms.ChoiceField):
     def __init__(self, **options: Any) -> None:
         choices = {name: f"{each.label}. {each.about}" for name, each in PRESETS.items()}
@@ -67,11 +76,11 @@ class WordingForm(forms.Form):
     screens_platforms = forms.BooleanField(
         label="Turn away a platform's raters too",
         required=False,
-        help_text="Otherwise those who give another answer can finish and be paid, as Prolific asks, and are excluded.",
+        help_text="Otherwise those who do not qualify can finish and be paid, as Prolific asks, and are excluded.",
     )
     instructions = text_field("Instructions", 9)
     debrief = text_field("Debrief", 4, required=False, help_text="Shown at the end, and to those who withdraw.")
-    prompt = forms.CharField(label="Question on each trial", max_length=200)
+    prompt = QuestionField(label="Question on each trial", max_length=200)
     labels = LinesField(
         "Labels of the scale", 5, help_text=f"One on each line, from the lowest up: 2 to {MAX_SCALE_POINTS}."
     )
@@ -91,8 +100,8 @@ class WordingForm(forms.Form):
     context = forms.BooleanField(label="Show the sentences before and after the original", required=False)
     strike = forms.BooleanField(label="Strike out the deleted words", required=False)
     separate_scales = forms.BooleanField(label="Ask for grammar and meaning on separate scales", required=False)
-    grammar_prompt = forms.CharField(label="Question about grammar", max_length=200)
-    meaning_prompt = forms.CharField(label="Question about meaning", max_length=200)
+    grammar_prompt = QuestionField(label="Question about grammar", max_length=200)
+    meaning_prompt = QuestionField(label="Question about meaning", max_length=200)
     trial_comments = forms.BooleanField(label="A comment box on every trial", required=False)
     final_comment = forms.BooleanField(label="A comment box at the end", required=False)
     failures_allowed = forms.IntegerField(

@@ -41,13 +41,13 @@ def recruitment(request: SignedInRequest, study: Study) -> HttpResponseBase:
         if target and study.list_count and target % study.list_count:
             messages.warning(request, f"Only a multiple of {study.list_count} raters fills the lists evenly.")
         return to_page(study, "recruitment")
-    start, protocol = f"{absolute_url(request, study.volunteer_path)}?{study.id_parameter}=", study.protocol
+    link, protocol = absolute_url(request, study.volunteer_path), study.protocol
     minutes = gather(study).minutes if study.is_draft and protocol.checks else study.minutes
     context = {
         "study": study,
         "form": form,
-        "platform_link": start + "{{%PROLIFIC_PID%}}",
-        "sona_link": start + "%SURVEY_CODE%",
+        "platform_link": f"{link}?{study.id_parameter}=" + "{{%PROLIFIC_PID%}}",
+        "sona_link": f"{link}?participant=%SURVEY_CODE%",
         "cautions": [*check_caution(protocol, minutes), *screening_caution(protocol)],
     }
     return render(request, "study/recruitment.html", context)
