@@ -66,9 +66,10 @@ def conditions(s: ParsedSentence) -> Iterator[tuple[int, range]]:
     """The head of each condition or exception, with the words that open it."""
     for cue in find(s, _CONDITIONS):
         top = top_of(s, cue)
-        if s.tags[top] == "VB" or _has_object(s, cue):  # "To save the forest", "providing seed money"
+        if (s.tags[top] == "VB" and len(cue) == 1) or _only_looks_like_one(s, cue):  # "To save the forest"
             continue
         opens = s.deps[top] == "mark" or (s.deps[top] == "advmod" and s.lowered[top] in words.SUBORDINATORS)
+        opens = opens or (s.deps[top] == "advcl" and not s.children[top])  # "Supposing prices fall"
         head = s.heads[top] if opens and s.heads[top] > top else top
         if "_".join(s.lowered[cue.start : cue.stop]) in words.TIMES:
             if s.deps[head] == "advcl" and is_general(s, s.heads[head]) and not _has_happened(s, head):
@@ -84,13 +85,35 @@ def conditions(s: ParsedSentence) -> Iterator[tuple[int, range]]:
         first = s.subtree(head)[0]
         if s.lowered[first] in ("had", "should", "were") and any(first < i for i in dependants(s, head, SUBJECTS)):
             yield head, range(first, first + 1)  # "Had she known, ..."
+    yield from ((head, range(head, head + 1)) for head in _unmarked_conditions(s))
     for index, word in enumerate(s.lowered):
         if word == "but" and s.deps[index] == "prep":  # "Everyone but the cook"
             yield index, range(index, index + 1)
 
 
-def _has_object(s: ParsedSentence, cue: range) -> bool:
+def _only_looks_like_one(s: ParsedSentence, cue: range) -> bool:
+    """ "Providing seed money" and "stepped aside", but not "providing it is dry" or "the roof aside"."""
+    if s.lowered[cue.start : cue.stop] == ("aside",):
+        return s.heads[cue[0]] < cue[0] and is_verb(s, s.heads[cue[0]])
     return s.lemmas[cue[0]] == "provide" and bool(dependants(s, cue[0], ("dobj",)))
+
+
+def _unmarked_conditions(s: ParsedSentence) -> Iterator[int]:
+    """What stands in front of a rule or a forecast, and says when it holds."""
+    for head in labelled(s, ("advcl", "prep")):
+        claim = s.heads[head]
+        if head < claim and is_verb(s, claim) and is_general(s, claim):
+            bare = s.tags[head] in ("VBN", "JJ") and not dependants(s, head, SUBJECTS | AUXILIARIES | {"mark"})
+            if bare or s.lowered[head] in words.CIRCUMSTANCES:  # "Left alone, it heals"
+                yield head
+    for claim in labelled(s, ("conj",)):
+        order = s.heads[claim]
+        if (
+            s.tags[order] == "VB"
+            and dependants(s, claim, SUBJECTS)
+            and not dependants(s, order, SUBJECTS | AUXILIARIES)
+        ):
+            yield order  # "Miss a payment and we will sue"
 
 
 def _has_happened(s: ParsedSentence, verb: int) -> bool:
@@ -103,7 +126,7 @@ def _has_happened(s: ParsedSentence, verb: int) -> bool:
 def condition(s: ParsedSentence) -> Iterator[Finding]:
     for head, cue in conditions(s):
         wanted = sorted({*cue, head})
-        claims = up_to_verb(s, head)
+        claims = up_to_verb(s, head) + (conjuncts(s, head) if s.tags[head] == "VB" else [])
         # A parser readily takes a condition for part of the nearest clause, though it governs the whole.
         while s.deps[claims[-1]] in ("advcl", "parataxis") or (cue[0] == 0 and claims[-1] < s.root):
             if s.heads[claims[-1]] in claims:
@@ -142,7 +165,7 @@ def is_scarce(s: ParsedSentence, index: int) -> bool:
 
 def _content(s: ParsedSentence, head: int) -> list[int]:
     """The complements of a word, and those of its preposition: "stopped them *from* leaving"."""
-    near = [each for each in s.children[head] if s.lowered[each] in ("from", "of", "to", "on") and each > head]
+    near = [each for each in s.children[head] if s.lowered[each] in ("for", "from", "of", "to", "on") and each > head]
     below = [each for word in (head, *near) for each in dependants(s, word, (*_CONTENT, "acl"))]
     return [member for each in below for member in (each, *conjuncts(s, each))]
 

@@ -14,6 +14,7 @@ from compressor.rules.meaning import negations
 from compressor.rules.syntax import (
     AUXILIARIES,
     SUBJECTS,
+    WH_TAGS,
     conjuncts,
     dependants,
     is_verb,
@@ -61,7 +62,9 @@ def _under_negations(s: ParsedSentence) -> Iterator[int]:
         if not is_verb(s, head):
             yield from _below(s, head)
             # "No one came" and "saw no sign" negate the whole clause; "a man with no hat" does not.
-            if s.deps[head] not in SUBJECTS | {"dobj", "attr", "advmod", "acomp"}:
+            if s.deps[head] == "pobj" and s.heads[head] == s.subtree(s.heads[s.heads[head]])[0]:
+                head = s.heads[head]  # "At no point did he ..."
+            elif s.deps[head] not in SUBJECTS | {"dobj", "attr", "advmod", "acomp"}:
                 continue
             head = s.heads[head]
         yield from _in_clause(s, head)
@@ -86,7 +89,7 @@ def _under_universals(s: ParsedSentence) -> Iterator[int]:
         head = s.heads[index]
         if word in words.UNIVERSALS or word in words.EXCLUSIVES:
             if s.deps[index] not in _OF_A_NOUN:
-                yield from _below(s, index)
+                yield from _below(s, head if s.tags[index] in WH_TAGS else index)  # "Whoever parks here"
             elif is_verb(s, head):
                 # "Only applies to adults"; but "they all left" is about its subject.
                 focus = [child for child in _narrowing_children(s, head) if child > index and s.deps[child] != "conj"]

@@ -10,6 +10,7 @@ from compressor.rules.cues import all_need, find, is_name, next_word, qualified,
 from compressor.rules.syntax import SUBJECTS, conjuncts, dependants, is_verb, labelled, sharing, words_below
 
 _NOUN_MODIFIERS = frozenset({"amod", "compound", "nmod", "advmod", "det", "predet"})
+_VIEWPOINTS = ("by", "from", "in", "to")
 _BOUNDS = words.BOUNDS | words.NUMBER_BOUNDS | words.CAPS
 
 
@@ -21,7 +22,11 @@ def hedge(s: ParsedSentence) -> Iterator[Finding]:
     for noun in labelled(s, ("pobj",)):
         preposition = s.heads[noun]
         owned = dependants(s, noun, ("poss", "prep", "amod")) or s.lowered[noun - 1] in ("some", "one", "all", "most")
-        if s.lemmas[noun] in words.OPINIONS and s.lowered[preposition] in ("in", "by") and owned:
+        if s.lowered[preposition - 1 : preposition + 1] == ("best", "of"):  # "To the best of our knowledge"
+            preposition = s.heads[preposition - 1]
+        is_opinion = s.lemmas[noun] in words.OPINIONS and s.lowered[preposition] in _VIEWPOINTS and owned
+        is_guess = s.lowered[preposition] == "as" and not words.GUESSES.isdisjoint(s.lowered[preposition : noun + 1])
+        if is_opinion or is_guess:
             yield preposition, all_need(qualified(s, preposition), words_below(s, preposition))
     for index, tag in enumerate(s.tags):
         if tag == "MD" and s.lowered[index] not in words.CERTAIN_MODALS and s.deps[index] == "aux":
@@ -58,6 +63,9 @@ def limit(s: ParsedSentence) -> Iterator[Finding]:
         if s.lowered[index - 1] != "not":
             scope = qualified(s, index) if counts or s.deps[index] == "amod" else up_to_verb(s, index)
             yield index, all_need([*scope, *next_word(s, range(index, index + 1))], [index])
+    for (index,) in find(s, words.BOUNDED):
+        if s.deps[index] == "acomp" and s.deps[index + 1 : index + 2] == ("prep",):
+            yield index + 1, [needs(index, index + 1)]
     for (index,) in find(s, words.RANKS):
         if s.tags[index + 1 : index + 2] in (("JJS",), ("RBS",)):
             yield index, [needs(index + 1, index)]

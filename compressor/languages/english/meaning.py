@@ -15,15 +15,18 @@ HEDGES = word_set("""
     probably provisionally purportedly putatively reportedly reputedly sarcastically seemingly speculatively
     superficially supposedly surely symbolically technically temporarily tentatively theoretically traditionally
     unintentionally unknowingly unofficially unsuccessfully unwittingly vainly wrongfully wrongly as_a_last_resort
-    as_far_as as_yet at_first at_first_glance at_first_sight at_its_best at_one_time by_accident by_chance by_mistake
-    for_now for_the_moment for_the_time_being in_all_likelihood in_all_probability in_effect in_error in_principle
-    in_the_last_resort in_the_past in_theory in_vain kind_of more_or_less on_paper on_the_face_of_it so_far so_far_as
-    sort_of thus_far to_date
+    as_far_as as_yet at_a_guess at_a_pinch at_first at_first_glance at_first_sight at_its_best at_one_time by_accident
+    by_chance by_mistake by_the_look by_the_looks by_the_sound for_now for_the_moment for_the_time_being give_or_take
+    in_all_likelihood in_all_probability in_effect in_error in_principle in_the_last_resort in_the_past in_theory
+    in_vain kind_of more_or_less on_paper on_the_face_of_it so_far so_far_as sort_of thus_far to_date
 """)
 # "In the court's view", "by some estimates".
-OPINIONS = word_set(
-    "view opinion estimate estimation account reckoning judgment judgement eye word telling calculation"
-)
+OPINIONS = word_set("""
+    account belief calculation estimate estimation eye judgement judgment knowledge memory mind opinion reckoning
+    recollection telling understanding version view word
+""")
+# "As a rough guide", "as a ballpark figure".
+GUESSES = word_set("approximation ballpark estimate guess guesstimate guide")
 SOURCES = word_set("according_to")
 CERTAIN_MODALS = word_set("will 'll wo shall")
 
@@ -43,8 +46,9 @@ DISTANCING_REPORTS = word_set("""
 """)
 # Even "say" distances when one of these says it.
 PARTISANS = word_set("""
-    accuser argument campaigner critic defendant detractor gossip lawsuit legend myth opponent plaintiff proponent
-    prosecution prosecutor rumor rumour sceptic skeptic some story supporter suspect theory thinking tradition
+    accuser argument campaigner critic defendant detractor folklore gossip hoax lawsuit legend myth opponent plaintiff
+    propaganda proponent prosecution prosecutor rumor rumour sceptic skeptic some story supporter suspect theory
+    thinking tradition
 """)
 # To "manage to" or "begin to" do a thing is to do it.
 IMPLICATIVES = word_set("""
@@ -58,18 +62,21 @@ UNCERTAIN = word_set("""
 """)
 
 CONDITIONS = word_set("""
-    assuming barring conditional contingent depending if otherwise pending provided providing supposing till unless
-    until whenever wherever as_long_as dependent_on failing_that failing_which in_an_emergency in_case in_exchange_for
-    in_return_for in_the_absence_of in_the_case in_the_event in_the_unlikely_event insofar_as on_condition
-    on_the_assumption on_the_condition on_the_proviso on_the_understanding only_after only_once only_when or_else
-    so_long_as subject_to to_the_extent weather_permitting with_the_proviso
+    absent assuming barring conditional contingent depending if otherwise pending provided providing supposing till
+    unless until whenever wherever as_long_as dependent_on failing_that failing_which in_an_emergency in_case
+    in_exchange_for in_return_for in_the_absence_of in_the_case in_the_event in_the_unlikely_event insofar_as
+    on_condition on_receipt on_request on_the_assumption on_the_condition on_the_proviso on_the_understanding only_after
+    only_once only_when or_else so_long_as subject_to to_the_extent weather_permitting with_the_proviso
 """)
 # These set a condition in a rule or a forecast, and only give a time in a story.
 TIMES = word_set("when once where after before as_soon_as")
+# So do these at the front of one: "With more rain, the crop will recover".
+CIRCUMSTANCES = word_set("given under upon with")
 SUBORDINATORS = word_set("when whenever where wherever once if unless")
 EXCEPTIONS = word_set("""
-    bar besides except excepted excepting excluding minus save apart_from aside_from but_for exclusive_of leaving_aside
-    not_counting not_including other_than outside_of save_for save_that with_the_exception
+    aside bar besides discounting disregarding except excepted excepting excluding ignoring minus omitting reserving
+    sans save sparing apart_from aside_from but_for exclusive_of leaving_aside not_counting not_including other_than
+    outside_of save_for save_that with_the_exception
 """)
 
 # Before a number or an amount of any kind.
@@ -90,13 +97,13 @@ AMOUNTS = word_set("half third quarter fifth tenth dozen twice double all every 
 EXCLUSIVES = word_set("only solely exclusively merely purely alone")
 # Adverbs of degree and of frequency that say "not wholly" or "not always".
 PARTLY = word_set("""
-    almost broadly chiefly commonly comparatively essentially fairly frequently generally half halfway infrequently
-    intermittently largely least less mainly marginally mildly moderately mostly nearly normally occasionally often
-    ordinarily partially partly per periodically practically predominantly primarily principally relatively slightly
-    sometimes somewhat sporadically typically usually virtually as_a_rule at_least at_times by_and_large
-    for_the_most_part from_time_to_time in_certain in_general in_many in_most in_part in_parts in_places in_rare in_some
-    now_and_then on_average on_occasion on_the_whole to_a_degree to_an_extent to_some_degree to_some_extent
-    up_to_a_point
+    almost basically broadly chiefly commonly comparatively effectively essentially fairly frequently generally half
+    halfway infrequently intermittently largely least less mainly marginally mildly moderately mostly nearly normally
+    occasionally often ordinarily partially partly per periodically practically predominantly primarily principally
+    relatively slightly sometimes somewhat sporadically typically usually virtually as_a_rule at_least at_times
+    by_and_large for_the_most_part from_time_to_time in_certain in_general in_many in_most in_part in_parts in_places
+    in_rare in_some now_and_then on_average on_occasion on_the_whole to_a_degree to_an_extent to_some_degree
+    to_some_extent up_to_a_point
 """)
 QUANTIFIERS = word_set("some most many several certain half few fewer")
 # "Most of the banks", "a third of its staff".
@@ -106,6 +113,8 @@ SHARES = word_set("""
     three-quarters two-thirds
 """)
 PROPORTIONS = word_set("% cent percent half third quarter fifth tenth majority minority two-thirds three-quarters")
+# Each holds only as far as its phrase says: "safe for adults", "valid in Spain".
+BOUNDED = word_set("approved effective eligible fit free legal licensed permitted safe suitable valid")
 RANKS = word_set("second third fourth fifth sixth seventh eighth ninth tenth next joint")
 SUPERLATIVES = word_set("first second third fourth fifth last only sole")
 # "The first half of May" only gives a time.
@@ -120,13 +129,13 @@ NEGATIVE_VERBS = word_set("""
 """)
 NEGATIVE_WORDS = word_set("""
     absence ban denial doubtful failure illegal impossible inability incapable ineligible insufficient lack powerless
-    refusal reluctant shortage unable unfit unlawful unlikely untrue unwilling anything_but devoid_of far_from free_from
-    free_of instead_of rather_than yet_to
+    refusal reluctant shortage unable unfit unlawful unlikely unsafe unsuitable untrue unwilling anything_but devoid_of
+    far_from free_from free_of instead_of rather_than rule_out ruled_out rules_out ruling_out yet_to
 """)
-SCARCE = word_set("few little")
+SCARCE = word_set("few little negligible scant")
 UNIVERSALS = word_set("""
-    all any anybody anyone anything anywhere each every everybody everyone everything everywhere most those whatever
-    whichever whoever
+    all any anybody anyone anything anywhere each entire every everybody everyone everything everywhere most those
+    whatever whichever whoever whole
 """)
 ALWAYS = word_set("always invariably")
 
@@ -145,6 +154,11 @@ STANDING = word_set("""
     stand-in substitute supposed surrogate suspected suspended synthetic temporary tentative theoretical threatened
     thwarted toy trainee unconfirmed unofficial unproved unproven unsubstantiated unsuccessful unverified vice virtual
     wannabe would-be wrong wrongful
+""")
+# Those that say that a thing was undone, or came to nothing.
+STANDING |= word_set("""
+    abandoned annulled debunked disallowed discredited doomed fruitless futile lapsed overturned quashed rejected
+    repealed rescinded retracted revoked scrapped shelved vain voided withdrawn
 """)
 STANDING_PREFIXES = ("anti-", "ex-", "half-", "mock-", "near-", "non-", "part-", "pseudo-", "quasi-", "self-", "semi-")
 STANDING_SUFFIXES = ("-elect", "-free", "-like", "-style", "-to-be", "-designate")
