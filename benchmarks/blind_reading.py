@@ -15,12 +15,12 @@ from compressor.printing import print_kept, print_source
 COUNT, SHORTEST = 100, 10
 
 
-def shuffled_rows(data: Path, system: str) -> list[dict]:
+def shuffled_rows(data: Path, system: str, rate: float | None) -> list[dict]:
     """The system and the gold have different sentences, so that neither gives the other away."""
     items = [item for item in read_split(data, "written", "test").items if len(item.tokens) >= SHORTEST]
     random.Random(0).shuffle(items)
     compressor = Compressor(system)
-    made = [(system, item.tokens, compressor.compress(item.tokens).kept) for item in items[:COUNT]]
+    made = [(system, item.tokens, compressor.compress(item.tokens, rate=rate).kept) for item in items[:COUNT]]
     made += [("gold", item.tokens, item.golds[0]) for item in items[COUNT : 2 * COUNT]]
     random.Random(1).shuffle(made)
     return [
@@ -38,8 +38,9 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("sheet", type=Path, help="a CSV file")
     parser.add_argument("--system", default="learned")
+    parser.add_argument("--rate", type=float, help="default: the system's own length")
     options = parser.parse_args()
-    rows = shuffled_rows(options.data, options.system)
+    rows = shuffled_rows(options.data, options.system, options.rate)
     if not options.sheet.exists():
         write_chunks(table_chunks("csv", ("source", "short", "verdict"), rows), options.sheet)
         print(f"Give each row of {options.sheet} a verdict: ok, broken or false. Then run this again.")

@@ -25,7 +25,9 @@ from compressor.subtitling.layout import Run
 RELUCTANCE = 3.0
 # The rules of style and caution, which give way if that makes a cue fit, or saves it from being a stub. Those of
 # meaning, and those that hold a clause together, never do.
-YIELDING = frozenset({"doubt", "article", "completion", "name", "comma", "pause", "dashes", "fixed_phrase"})
+YIELDING = frozenset(
+    {"doubt", "article", "completion", "name", "comma", "pause", "antecedent", "dashes", "fixed_phrase"}
+)
 # So does `risk`, but not above this: a cue that is too fast is of more use than a garbled one.
 FIRM_RISK = 0.6
 SLACK = 2  # A cue that cannot fit need not lose its commas too.
