@@ -64,11 +64,16 @@ def pause(s: ParsedSentence) -> Iterator[Finding]:
         if right and s.deps[right[0]] == "cc":
             continue
         # The phrase that is set off from the word where the two sides meet.
-        phrase = ((right if mark > meeting else left) or [meeting])[-1]
-        closes_aside = any(_opener(s, head) not in (None, head) for head in left if head != phrase)
+        is_fronted = mark < meeting and left and s.deps[left[-1]] not in _NEVER_SET_OFF
+        phrase = ((left if is_fronted else right) or [meeting])[-1]
+        asides = {head: opener for head in left if (opener := _opener(s, head)) not in (None, head)}
         is_clause = bool(dependants(s, phrase, SUBJECTS)) and not dependants(s, phrase, ("mark",))
-        if s.deps[phrase] not in _NEVER_SET_OFF and (is_clause or not closes_aside):
-            yield mark, [(~phrase, ~meeting, mark)]
+        if s.deps[phrase] not in _NEVER_SET_OFF and phrase != meeting and (is_clause or asides.keys() <= {phrase}):
+            # A phrase in the middle of its clause needs no opening mark once all before it has gone.
+            earlier = [~left[-1]] if phrase in right and mark < meeting else []
+            yield mark, [(~phrase, ~meeting, *earlier, mark)]
+        if closers := [each for each in _separators(s) if mark <= each < meeting]:
+            yield mark, [(~head, ~opener, ~meeting, *closers) for head, opener in asides.items() if opener is not None]
 
 
 @rule("opening", "The output does not begin with a comma, colon, dash or stop.")

@@ -90,9 +90,10 @@ def _under_universals(s: ParsedSentence) -> Iterator[int]:
         if word in words.UNIVERSALS or word in words.EXCLUSIVES:
             if s.deps[index] not in _OF_A_NOUN:
                 yield from _below(s, head if s.tags[index] in WH_TAGS else index)  # "Whoever parks here"
-            elif is_verb(s, head):
-                # "Only applies to adults"; but "they all left" is about its subject.
-                focus = [child for child in _narrowing_children(s, head) if child > index and s.deps[child] != "conj"]
+            elif is_verb(s, head) or s.deps[head] == "acomp":
+                # "Only applies to adults", "is only open on Mondays"; but "they all left" is about its subject.
+                below = _narrowing_children(s, head if is_verb(s, head) else s.heads[head])
+                focus = [child for child in below if child > index and s.deps[child] != "conj"]
                 yield from _with_below(s, focus if word in words.EXCLUSIVES else ())
             elif s.pos[head] != "ADJ":
                 yield from _below(s, s.heads[head] if s.deps[head] == "nummod" else head)

@@ -116,7 +116,7 @@ PROPORTIONS = word_set("% cent percent half third quarter fifth tenth majority m
 # Each holds only as far as its phrase says: "safe for adults", "valid in Spain".
 BOUNDED = word_set("approved effective eligible fit free legal licensed permitted safe suitable valid")
 RANKS = word_set("second third fourth fifth sixth seventh eighth ninth tenth next joint")
-SUPERLATIVES = word_set("first second third fourth fifth last only sole")
+SUPERLATIVES = word_set("first second third fourth fifth sixth seventh eighth ninth tenth last only same sole")
 # "The first half of May" only gives a time.
 PERIODS = word_set("day week month year decade century half quarter night")
 
