@@ -8,8 +8,8 @@ from compressor.rules import MEANING, Constraint, obeys
 # Of two sets of rules of the same size, the one whose last rule comes earlier here gives way. Any other rule, such
 # as one of discourse, comes before all of these.
 ORDER = (
-    "min_length", "doubt", "pause", "antecedent", "pronoun", "brackets", "unpaired", "article", "completion", "risk",
-    "preposition", "correlative", "possessive", "comma", "dashes", "conjunction", "name",
+    "min_length", "doubt", "pause", "quotation", "antecedent", "pronoun", "brackets", "unpaired", "article",
+    "completion", "risk", "preposition", "correlative", "possessive", "comma", "dashes", "conjunction", "name",
     "argument", "reporting", "full_stop", "sentence_break", "separator", "closing", "opening",
     "coordination", "subordinator", "introducer", "phrase", "fixed_phrase",
     "particle", "auxiliary", "complement", "copula", "subject", "attachment", "determiner", "modifier", "genitive",

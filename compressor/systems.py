@@ -32,8 +32,8 @@ ESSENTIAL = (
 CAREFUL = (
     *ESSENTIAL, "name", "main_clause", "subject", "complement", "preposition", "attachment", "subordinator",
     "coordination", "genitive", "completion", "fixed_phrase", "dashes", "sentence_break", "pause", "antecedent",
-    "doubt", "risk", "hedge", "report", "condition", "limit", "implied_negative", "standing", "alternative",
-    "narrowing",
+    "quotation", "doubt", "risk", "hedge", "report", "condition", "limit", "implied_negative", "standing",
+    "alternative", "narrowing",
 )  # fmt: skip
 
 

@@ -7,14 +7,14 @@ from compressor.languages.english.meaning import SUPERLATIVES
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_mark
 from compressor.rules.clauses import Finding, needs, rule
-from compressor.rules.syntax import OBJECTS, conjuncts, dependants
+from compressor.rules.syntax import OBJECTS, SUBJECTS, conjuncts, dependants
 
 _NOUNS = ("NOUN", "PROPN")
 _BEFORE_NOUNS = ("amod", "compound", "nmod", "nummod", "poss")
 _AFTER_NOUNS = ("prep", "relcl", "acl")
 _AFTER_VERBS = ("prep", "agent", "advmod", "npadvmod", "advcl")
 # Without these marks, "3 - 0" or "Leeds, York" would read as one thing.
-_BETWEEN = frozenset({(",", "ADJ"), (",", "PROPN"), (",", "NOUN"), (",", "NUM"), ("-", "NUM"), ("–", "NUM")})
+_BETWEEN = frozenset({(",", "ADJ"), (",", "PROPN"), (",", "NOUN"), (",", "NUM"), *((mark, "NUM") for mark in "-–±×:")})
 # Most patterns below raise false alarms, so a parser that sees less risk than this overrules them. Chosen on dev.
 LEAST_RISK = 0.15
 
@@ -37,9 +37,22 @@ def _certain_completions(s: ParsedSentence) -> Iterator[Finding]:
             yield index, [needs(each, index) for each in ranks]  # "The worst symptoms"
         elif dep == "det" and s.deps[head] == "appos" and s.lowered[head + 1 : head + 2] != ("of",):
             yield index, [needs(head, index)]  # "Smith, the man who won", though "Smith, mayor of Leeds" will do
+        elif word == "other" and dep == "amod" and s.deps[head] == "conj":
+            yield index, [(~head, ~s.heads[head], index)]  # "Fraud and other crimes"
+        elif word in words.CONNECTIVES and (earlier := _unjoined_clause(s, index)) is not None:
+            yield index, [(~earlier, ~head, index)]  # "It rained, however, we went"
         elif dep == "prep" and word == "to":
             starts = [each for each in (head, *s.children[head]) if each < index and s.lowered[each] == "from"]
             yield from ((index, [needs(each, index)]) for each in starts)  # "Rose from 5 to 9"
+
+
+def _unjoined_clause(s: ParsedSentence, connective: int) -> int | None:
+    """The clause before a word such as "however", if only a comma stands between them."""
+    verb = s.heads[connective]
+    if s.words[connective - 1] != "," or not any(connective < each for each in dependants(s, verb, SUBJECTS)):
+        return None
+    beside = (s.heads[verb], *dependants(s, verb, ("ccomp",)))
+    return next((each for each in beside if each < connective and dependants(s, each, SUBJECTS)), None)
 
 
 def _is_rank(s: ParsedSentence, index: int) -> bool:

@@ -102,7 +102,9 @@ def _unmarked_conditions(s: ParsedSentence) -> Iterator[int]:
     """What stands in front of a rule or a forecast, and says when it holds."""
     for head in labelled(s, ("advcl", "prep")):
         claim = s.heads[head]
-        if head < claim and is_verb(s, claim) and is_general(s, claim):
+        if s.lowered[head] == "among" and any(head < each < claim for each in dependants(s, claim, SUBJECTS)):
+            yield head  # "Among young voters, he won"
+        elif head < claim and is_verb(s, claim) and is_general(s, claim):
             bare = s.tags[head] in ("VBN", "JJ") and not dependants(s, head, SUBJECTS | AUXILIARIES | {"mark"})
             if bare or s.lowered[head] in words.CIRCUMSTANCES:  # "Left alone, it heals"
                 yield head

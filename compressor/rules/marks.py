@@ -1,14 +1,15 @@
 """The careful rules for punctuation."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from compressor.languages.english.tokenising import TITLES
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import BRACKETS, DASHES, is_dash, is_mark, is_stop, pairs, sides
 from compressor.rules.clauses import Clause, Finding, needs, rule, together
-from compressor.rules.syntax import SUBJECTS, dependants, words_below
+from compressor.rules.syntax import SUBJECTS, dependants, is_verb, words_below
 
 _SEPARATORS = DASHES | {",", ";", ":"}
 _NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark", "conj"}
@@ -16,6 +17,7 @@ _CLOSED_IN_FRONT = frozenset({"advcl", "ccomp", "npadvmod", "intj", "dep", "nmod
 _ALWAYS_SET_OFF = frozenset({"appos", "relcl", "parataxis", "acl"})
 # Marks further apart than this are not kept from meeting: each would need all the phrases between them to go.
 _NEAR_MARKS = 5
+_SHORT_QUOTATION = 7
 
 
 class _Boundary(NamedTuple):
@@ -60,20 +62,31 @@ def comma(s: ParsedSentence) -> Iterator[Finding]:
 
 @rule("pause", "A comma, semicolon or dash stays while the phrases on both sides of it do.")
 def pause(s: ParsedSentence) -> Iterator[Finding]:
-    for mark, meeting, left, right in _boundaries(s):
-        if right and s.deps[right[0]] == "cc":
-            continue
-        # The phrase that is set off from the word where the two sides meet.
-        is_fronted = mark < meeting and left and s.deps[left[-1]] not in _NEVER_SET_OFF
-        phrase = ((left if is_fronted else right) or [meeting])[-1]
-        asides = {head: opener for head in left if (opener := _opener(s, head)) not in (None, head)}
-        is_clause = bool(dependants(s, phrase, SUBJECTS)) and not dependants(s, phrase, ("mark",))
-        if s.deps[phrase] not in _NEVER_SET_OFF and phrase != meeting and (is_clause or asides.keys() <= {phrase}):
-            # A phrase in the middle of its clause needs no opening mark once all before it has gone.
-            earlier = [~left[-1]] if phrase in right and mark < meeting else []
-            yield mark, [(~phrase, ~meeting, *earlier, mark)]
+    for boundary in _boundaries(s):
+        mark, meeting, left, _ = boundary
+        asides = {head: opener for head in left if (opener := _opener(s, head)) is not None and opener != head}
+        clauses = _between_phrases(s, boundary, asides.keys())
+        # An aside that is opened before its verb is closed again, by this mark or a later one.
         if closers := [each for each in _separators(s) if mark <= each < meeting]:
-            yield mark, [(~head, ~opener, ~meeting, *closers) for head, opener in asides.items() if opener is not None]
+            clauses += [(~head, ~opener, ~meeting, *closers) for head, opener in asides.items()]
+        if clauses:
+            yield mark, clauses
+
+
+def _between_phrases(s: ParsedSentence, boundary: _Boundary, asides: Set[int]) -> list[Clause]:
+    """`asides` are those that the mark closes. It goes with them, unless what follows must be set off too."""
+    mark, meeting, left, right = boundary
+    is_fronted = mark < meeting and left and s.deps[left[-1]] not in _NEVER_SET_OFF
+    phrase = ((left if is_fronted else right) or [meeting])[-1]
+    is_adjective = phrase < meeting and s.deps[phrase] == "amod"
+    if phrase == meeting or s.deps[phrase] in _NEVER_SET_OFF or is_adjective or (right and s.deps[right[0]] == "cc"):
+        return []
+    is_clause = dependants(s, phrase, SUBJECTS) and not dependants(s, phrase, ("mark",))
+    if not (asides <= {phrase} or is_clause or s.deps[phrase] in _ALWAYS_SET_OFF):
+        return []
+    # A phrase before its verb needs no opening mark once all before it has gone.
+    earlier = left[-1:] if phrase in right and mark < meeting else []
+    return [(*(~word for word in (phrase, meeting, *earlier)), mark)]
 
 
 @rule("opening", "The output does not begin with a comma, colon, dash or stop.")
@@ -103,8 +116,21 @@ def dashes(s: ParsedSentence) -> Iterator[Finding]:
             if s.heads[word] < dash and s.deps[word] not in _NEVER_SET_OFF:
                 yield dash, [(~word, ~s.heads[word], dash)]
     for left, right in pairs(s.tokens):
-        if s.words[left] in BRACKETS and _words_between(s, -1, left):
-            yield left, [needs(word, left) for word in _tops(s, left, right)]
+        if s.words[left] in BRACKETS and (_words_between(s, -1, left) or _words_between(s, right, len(s))):
+            yield left, [needs(word, left) for word in _words_between(s, left, right)]
+
+
+@rule("quotation", "Quoted words keep their marks inside a sentence, and a short quotation stays whole or goes whole.")
+def quotation(s: ParsedSentence) -> Iterator[Finding]:
+    for left, right in pairs(s.tokens):
+        if s.words[left] in BRACKETS:
+            continue
+        inside = _words_between(s, left, right)
+        tops = [word for word in inside if not left < s.heads[word] < right]
+        clauses: list[Clause] = [(~word, ~s.heads[word], left) for word in tops]
+        if len(inside) <= _SHORT_QUOTATION and not any(is_verb(s, word) for word in inside):
+            clauses += [clause for pair in pairwise(inside) for clause in together(*pair)]
+        yield left, clauses
 
 
 @rule("sentence_break", "Where a row holds two sentences and some of each stays, so does the stop between them.")

@@ -98,6 +98,9 @@ def coordination(s: ParsedSentence) -> Iterator[Finding]:
         # "It rained and he left and went home" cannot lose "left".
         for subject in dependants(s, verb, SUBJECTS) if sharing(s, verb) else ():
             yield subject, [(~subject, ~s.heads[verb], verb)]
+    for first in labelled(s, ("pobj",)):
+        if s.lowered[s.heads[first]] == "between" and (others := conjuncts(s, first)):
+            yield first, together(first, others[-1])
     yield from _plural_subjects(s)
 
 

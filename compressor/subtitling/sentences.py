@@ -26,7 +26,7 @@ RELUCTANCE = 3.0
 # The rules of style and caution, which give way if that makes a cue fit, or saves it from being a stub. Those of
 # meaning, and those that hold a clause together, never do.
 YIELDING = frozenset(
-    {"doubt", "article", "completion", "name", "comma", "pause", "antecedent", "dashes", "fixed_phrase"}
+    {"doubt", "article", "completion", "name", "comma", "pause", "quotation", "antecedent", "dashes", "fixed_phrase"}
 )
 # So does `risk`, but not above this: a cue that is too fast is of more use than a garbled one.
 FIRM_RISK = 0.6

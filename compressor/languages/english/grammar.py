@@ -29,6 +29,7 @@ def word_set(text: str) -> frozenset[str]:
 NEGATIONS = word_set("""
     barely cannot hardly n't neither never no no-one nobody none nor not nothing nowhere rarely scarcely seldom without
 """)
+CONNECTIVES = word_set("hence however nevertheless nonetheless so then therefore thus")
 ANAPHORS = word_set("he she it they his her its their")
 # Their clause can stand without them.
 REPORTING_VERBS = word_set("""
