@@ -119,8 +119,10 @@ class ScoredSentence:
     def _relax(self, promises: list[Clause], length: Length) -> list[Constraint]:
         if not self._possible(promises, [], length):
             raise TerselyError(_impossible(length, promises))
+        # Whoever pins a negation to go wants the sentence without it, and a warning: not a scrap that is still true.
+        wanted = [each for each in self.constraints if each.rule.name != "negation" or (~each.about,) not in promises]
         return relax(
-            self.constraints,
+            wanted,
             lambda chosen: self._possible(promises, chosen, length),
             lambda chosen: self._best(promises, chosen, length).kept,
         )

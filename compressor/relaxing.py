@@ -21,8 +21,10 @@ ORDER = (
 LAST_RESORT = frozenset({"not", "negation"})
 # So does each of these in turn, if it can hold beside those before it. A sentence that owns up to a lost hedge is
 # of more use than a fragment.
-_CLAUSE = {"subject", "attachment", "complement", "auxiliary", "copula", "subordinator", "number", "whole_word"}
-_SPARED = (LAST_RESORT, {"main_clause"}, _CLAUSE, MEANING, {"risk"})
+_CLAUSE = (
+    "whole_word", "main_clause", "number", "attachment", "subject", "auxiliary", "copula", "subordinator", "complement",
+)  # fmt: skip
+_SPARED = (LAST_RESORT, *({name} for name in _CLAUSE), MEANING, {"risk"})
 
 Possible = Callable[[Sequence[Constraint]], bool]
 Best = Callable[[Sequence[Constraint]], Sequence[int]]

@@ -107,7 +107,8 @@ def _shares(s: ParsedSentence) -> Iterator[Finding]:
         share = s.heads[of]
         if word == "of" and share < of and (s.lemmas[share].lower() in words.SHARES or s.tags[share] == "CD"):
             wholes = dependants(s, of, ("pobj",))
-            yield share, all_need(wholes, [*dependants(s, share, ("nummod",)), share, of])
+            joiner = [] if s.lowered[share] == "half" else [of]  # "Half the money"
+            yield share, all_need(wholes, [*dependants(s, share, ("nummod",)), share, *joiner])
 
 
 @rule("standing", "A noun keeps a word such as “former”, “fake” or “attempted”, without which it would be untrue.")

@@ -72,6 +72,19 @@ def test_a_hard_budget_leaves_a_clause_rather_than_a_fragment():
     assert "afford" in Compressor().compress(text, max_words=6).text
 
 
+def test_a_negation_pinned_to_go_leaves_the_sentence_and_a_warning():
+    output = Compressor().compress("He never visited the castle.", drop=["never"])
+    assert (output.text, output.meaning_faults) == ("He visited the castle.", ("drops “never”, a negation",))
+
+
+def test_the_tightest_budget_still_leaves_whole_words():
+    assert "Didn't" in Compressor().compress("The minister didn't take the bribe.", max_words=2).text
+
+
+def test_half_needs_no_of():
+    assert faults("He took half of the money.", "He took half the money.") == []
+
+
 def test_without_the_careful_rules_the_faults_are_still_told():
     output = Compressor(careful=False).compress(THEFT, drop=["allegedly"], keep=["stole"])
     assert (output.relaxed, output.meaning_faults[0]) == ((), "drops “allegedly”, a hedge")
