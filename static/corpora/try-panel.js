@@ -98,7 +98,8 @@ export class Panel {
   *marks(whole, rate) {
     for (const error of new Set(this.outputs.flatMap((output) => output.error ?? []))) yield badge(error, "error");
     for (const fault of new Set(this.outputs.flatMap(faultsOf))) yield badge(fault, "error");
-    for (const rule of new Set(this.outputs.flatMap((output) => output.relaxed ?? []))) yield badge(`relaxed: ${rule}`, "warning");
+    const relaxed = [...new Set(this.outputs.flatMap((output) => output.relaxed ?? []))];
+    if (relaxed.length) yield badge(`May read badly: these rules gave way to your pins or length: ${relaxed.join(", ").replaceAll("_", " ")}`, "warning");
     const added = this.outputs.reduce((sum, output) => sum + (output.added_words ?? 0), 0);
     if (this.outputs.some((output) => output.kept === null)) yield badge(`a rewrite, with ${added} new word${added === 1 ? "" : "s"}`, "warning");
     if (this.outputs.some((output) => !output.lengths && output.met_length === false)) yield badge("missed the length", "warning");

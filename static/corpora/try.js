@@ -88,7 +88,7 @@ function show(question, answer) {
   if (question.max_chars) rate = null;
   shown = { question, answer };
   reasons = answer;
-  showStatus("");
+  showStatus(answer.warnings.join(" "));
   Object.assign(element("results"), { hidden: false, ariaBusy: "false" });
   draw();
 }

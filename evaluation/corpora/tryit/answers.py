@@ -16,6 +16,7 @@ from compressor.engine import Compressor, Outcome, Request
 from compressor.errors import TerselyError
 from compressor.explaining import Reason
 from compressor.languages import is_english
+from compressor.languages.matching import foreign_warning
 from compressor.limits import check_sentence
 from compressor.parsing import ParsedSentence, Parser, split_sentences
 from compressor.parsing.splitting import paragraphs_of
@@ -63,7 +64,8 @@ def answer(question: Json) -> Json:
             row["systems"][name] = output
             if "error" not in output:
                 output["seen_in_training"] = compressor.was_trained_on(" ".join(row["tokens"]))
-    return {"sentences": rows, "signatures": signatures}
+    warning = "" if language else foreign_warning(sentences)
+    return {"sentences": rows, "signatures": signatures, "warnings": [warning] if warning else []}
 
 
 def _load(system: str, careful: bool | None, discourse: bool, language: str | None) -> Compressor:

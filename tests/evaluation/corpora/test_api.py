@@ -32,6 +32,11 @@ def output(response, system="sig", sentence=0):
     return response.json()["sentences"][sentence]["systems"][system]
 
 
+def test_it_warns_of_text_that_is_not_english(ask):
+    [warning] = ask(text="El presidente de la empresa viajó a Italia con los ministros.").json()["warnings"]
+    assert ("does not look like English" in warning, ask().json()["warnings"]) == (True, [])
+
+
 def test_it_answers_as_the_engine_does_for_each_system(ask):
     response = ask(systems=["sig", "learned"], max_words=7)
     for system in ("sig", "learned"):
