@@ -3,7 +3,7 @@
 const TIMEOUT_MS = 15000;
 const LONGEST_WAIT_MS = 10000;
 
-// Resolves to the reply: {error} for an answer that is not valid, and {} for any other refusal.
+// Resolves to the reply: {error} for an answer that is not valid or not this browser's, and {} for any other refusal.
 // After each failure, onTrouble gets a way to retry at once.
 export async function post(url, body, onTrouble) {
   for (let wait = 1000; ; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
@@ -23,7 +23,7 @@ async function attempt(url, body) {
   const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
   try {
     const response = await fetch(url, { method: "POST", body, headers: { Accept: "application/json" }, signal: abort.signal });
-    if (response.ok || (response.status === 400 && response.headers.get("Content-Type") === "application/json")) return await response.json();
+    if (response.ok || ([400, 403].includes(response.status) && response.headers.get("Content-Type") === "application/json")) return await response.json();
     return response.status >= 500 || [408, 429].includes(response.status) ? null : {};
   } catch {
     return null;

@@ -40,6 +40,33 @@ def scores():
     return list(Rating.objects.order_by("position", "criterion").values_list("score", flat=True))
 
 
+def test_two_people_with_ids_take_turns_in_one_browser(open_page, study):
+    first = open_page()
+    pages = {"AAA": first, "BBB": first.context.new_page()}
+    for participant, page in pages.items():
+        page.goto(f"{study.volunteer_path}?PROLIFIC_PID={participant}")
+        page.get_by_label("Yes").check()
+        page.get_by_role("button", name="I agree to take part").click()
+    for name in ("Start", SHOW):
+        for page in pages.values():
+            page.get_by_role("button", name=name).click()
+    for score, page in enumerate(pages.values(), 1):
+        revealed(page)
+        tile(page, score).click()
+        at_sentence(page, 2)
+    assert dict(Rating.objects.values_list("rater__participant", "score")) == {"AAA": 1, "BBB": 2}
+
+
+def test_a_score_from_a_page_that_is_no_longer_this_browsers_is_said_to_be_unsaved(open_page, study):
+    page = start(open_page(), study)
+    page.get_by_role("button", name=SHOW).click()
+    revealed(page)
+    page.context.clear_cookies()
+    tile(page, 3).click()
+    expect(page.locator("#refusal")).to_contain_text("Not saved.")
+    assert scores() == []
+
+
 def test_a_phone_takes_the_study_with_no_page_load_and_no_other_site(open_page, live_server, study):
     page, requests = open_page(phone=True), []
     page.on("request", lambda request: requests.append(request))

@@ -30,6 +30,12 @@ def _blank(name: str) -> str:
 _ANY_TICKET = _blank("ticket")
 
 
+def _filled(html: str, ticket: str, urls: dict[str, str]) -> str:
+    for name, value in (urls | {"ticket": ticket}).items():
+        html = html.replace(_blank(name), escape(value))
+    return html
+
+
 @dataclass
 class Step:
     """A rater's place within a trial. A text that is held back reaches no template and no reply."""
@@ -105,8 +111,8 @@ class Step:
         if self.entered or "preview" in context:
             html = self.draw(context)
         else:
-            drawn = _drawn(self.study, tuple(self.trial), self.is_revealed, *context["urls"].items())
-            html = drawn.replace(_ANY_TICKET, self.ticket)
+            drawn = _drawn(self.study.token, self.study, tuple(self.trial), self.is_revealed, *context["urls"])
+            html = _filled(drawn, self.ticket, context["urls"])
         return JsonResponse({"trial": self.state(), "html": html, "notice": notice})
 
     def draw(self, context: dict[str, Any]) -> str:
@@ -114,12 +120,12 @@ class Step:
 
 
 @lru_cache(maxsize=1024)
-def _drawn(study: Study, trial: Trial, is_revealed: bool, *urls: tuple[str, str]) -> str:
+def _drawn(token: str, study: Study, trial: Trial, is_revealed: bool, *urls: str) -> str:
     """A step looks the same to everybody, and drawing it would be a third of the request.
 
-    A deleted study's ids may be used again, but not the token that is in its addresses.
+    A deleted study's ids may be used again, but not its token.
     """
-    return Step(study, _ANY_TICKET, 0, 0, trial, is_revealed).draw({"urls": dict(urls)})
+    return Step(study, _ANY_TICKET, 0, 0, trial, is_revealed).draw({"urls": {name: _blank(name) for name in urls}})
 
 
 def read_answers(study: Study, trial: Trial, criteria: list[str], posted: QueryDict) -> dict[str, Any]:
@@ -156,10 +162,7 @@ def show(request: HttpRequest, study: Study, screen: str, status: int = 200, **c
 
 def show_to_all(study: Study, screen: str, ticket: str, urls: dict[str, str], asks_id: bool = False) -> HttpResponse:
     """The welcome or the instructions, with no errors. A class opens them all at once, so each is drawn only once."""
-    html = _page_with_blanks(study.token, study, screen, asks_id, *urls).replace(_ANY_TICKET, ticket)
-    for name, url in urls.items():
-        html = html.replace(_blank(name), escape(url))
-    return _page(html)
+    return _page(_filled(_page_with_blanks(study.token, study, screen, asks_id, *urls), ticket, urls))
 
 
 @lru_cache(maxsize=64)

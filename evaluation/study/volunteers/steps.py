@@ -35,26 +35,18 @@ def _current_step(rater: Rater, entered: QueryDict | None = None) -> Step:
     return Step(rater.study, ticket, rater.done, len(rater.plan), trial, bool(rater.revealed), entered or QueryDict())
 
 
-def _trial_urls(study: Study) -> dict[str, str]:
-    """They are the same for everybody, so that a step is drawn only once."""
-    return {step: f"{study.volunteer_path}{step}/" for step in ("begin", "reveal", "score")}
-
-
 def _urls(rater: Rater) -> dict[str, str]:
     """These name their rater, for a page that stays open while somebody else uses the browser."""
-    flags = {"comment": ""}
+    flags = dict.fromkeys(("begin", "reveal", "score", "comment"), "")
     if rater.status != Rater.Status.WITHDRAWN:
         flags["withdraw"] = f"mark={make_mark(rater.secret)}"
-    own = {step: own_link(rater.study, rater.participant, flag, f"{step}/") for step, flag in flags.items()}
-    return own | _trial_urls(rater.study)
+    return {step: own_link(rater.study, rater.participant, flag, f"{step}/") for step, flag in flags.items()}
 
 
 def show_stranger(request: HttpRequest, study: Study) -> HttpResponse:
     """For a page of one rater in a browser that another has used since. It shows nothing of either."""
     if wants_json(request):
-        return JsonResponse(
-            {"error": _not_saved(gettext("That page was somebody else's, or out of date."))}, status=403
-        )
+        return _no_place(gettext("That page was somebody else's, or out of date."))
     return show(request, study, "stranger", 403, unsent=read_comment(request.POST))
 
 
@@ -87,9 +79,7 @@ def _may_comment(rater: Rater) -> bool:
 def _onwards(request: HttpRequest, rater: Rater, *, answered_before: bool = False) -> HttpResponse:
     """After a step has been committed: the next step for a script, and otherwise the way back to the one link."""
     if _is_rating(rater) and wants_json(request):
-        return _current_step(rater).as_json(
-            {"urls": _trial_urls(rater.study)}, first_answer_stands() if answered_before else ""
-        )
+        return _current_step(rater).as_json({"urls": _urls(rater)}, first_answer_stands() if answered_before else "")
     link = own_link(rater.study, rater.participant, "again" * answered_before if _is_rating(rater) else "done")
     return JsonResponse({"next": link}) if wants_json(request) else redirect(link)
 
@@ -104,9 +94,7 @@ def rater_step(step: Callable[[HttpRequest, Rater, int], HttpResponse]) -> View:
             return redirect(study.volunteer_path)  # as after "Try again" on an error page
         if (rater := addressed_rater(request, study, rater)) is None:
             if wants_json(request):
-                return JsonResponse(
-                    {"error": _not_saved(gettext("This browser has no place in the study."))}, status=403
-                )
+                return _no_place(gettext("This browser has no place in the study."))
             return show_exit(request, study, "cookies", 403, retry_url=study.volunteer_path)
         position = read_ticket(request, rater.secret)
         if position is None:
@@ -125,6 +113,11 @@ def rater_step(step: Callable[[HttpRequest, Rater, int], HttpResponse]) -> View:
 
 def _not_saved(reason: str) -> str:
     return gettext("Not saved.") + " " + reason
+
+
+def _no_place(reason: str) -> HttpResponse:
+    advice = gettext("To go on, open the link that you were given.")
+    return JsonResponse({"error": f"{_not_saved(reason)} {advice}"}, status=403)
 
 
 def _refuse(
@@ -174,7 +167,7 @@ def _amend(request: HttpRequest, rater: Rater, position: int) -> HttpResponse:
     if position <= rater.done:
         return _onwards(request, rater, answered_before=True)
     if wants_json(request):
-        return _current_step(rater, request.POST).as_json({"urls": _trial_urls(rater.study)})
+        return _current_step(rater, request.POST).as_json({"urls": _urls(rater)})
     return current_screen(request, rater, entered=request.POST)
 
 
