@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from compressor.errors import TerselyError
-from compressor.formats.content import reuses, total, words_of
-from compressor.formats.records import Guesses, Limits, Record
+from compressor.formats.columns import make_gold, word_list
+from compressor.formats.content import SAYS_OUTPUT, Words, reuses, total, words_of
+from compressor.formats.objects import read_objects
+from compressor.formats.records import Guesses, Limits, Record, as_text, clean, tokens_in
 from compressor.formats.sources import Allowance, Input
 from compressor.formats.workbook import open_zip
 
@@ -17,13 +19,12 @@ DETAILS_FILE = "details.jsonl"
 
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|~\$|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.IGNORECASE)
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b", re.IGNORECASE)
-_SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input)(?![a-z])", re.IGNORECASE)
+_SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input|complex)(?![a-z])", re.IGNORECASE)
 _TARGET = re.compile(
-    r"(?<![a-z])(targets?|tgt|trg|compressed|compressions?|comp|gold|summary|short|references?|ref)(?![a-z])"
+    r"(?<![a-z])(targets?|tgt|trg|compressed|compressions?|comp|gold|summary|short|simple|references?|ref)(?![a-z])"
     r"([._-]?\d+)?",
     re.IGNORECASE,
 )
-_OUTPUT = re.compile(r"(?<![a-z])(out|outputs?|hyp|hypothes[ie]s|preds?|predictions?)(?![a-z])", re.IGNORECASE)
 _MOST_COMPARED = 30
 _ANNOTATOR = re.compile(r"annotator[ ._-]?\d+", re.IGNORECASE)
 _STRUCTURED = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".conllu", ".xml")
@@ -62,40 +63,46 @@ class Archive:
     def members(self) -> list[Member]:
         plain = [name for name in self.names if not name.lower().endswith(_STRUCTURED)]
         sources = {key: Member(name) for name in plain for key in _without(_SOURCE, name)}
-        taken = set()
         for name in plain:
             member = next((sources[key] for key in _without(_TARGET, name) if key in sources), None)
             if member and member.name != name:
                 member.targets.append(name)
-                taken.add(name)
         paired = {member.name: member for member in sources.values() if member.targets}
         for member in paired.values():
             if (details := str(PurePosixPath(member.name).with_name(DETAILS_FILE))) in self.names:
                 member.details = details
-                taken.add(details)
+        taken = {name for member in paired.values() for name in (*member.targets, member.details)}
         members: dict[str, Member] = {}
         for name in (name for name in self.names if name not in taken):
             key = name if name in paired else _ANNOTATOR.sub("*", name)
-            if key in members:
-                members[key].versions.append(name)
-            else:
-                members[key] = paired.get(name, Member(name))
-        return self._without_outputs(list(members.values()), bool(paired))
+            if (first := members.setdefault(key, paired.get(name, Member(name)))).name != name:
+                first.versions.append(name)
+        return self._without_outputs({member.name: member for member in members.values()}, set(paired))
 
-    def _without_outputs(self, members: list[Member], has_pairs: bool) -> list[Member]:
-        """A lone file that shortens another line by line holds no sentences of its own."""
-        plain = [member for member in members if not member.name.lower().endswith((*_STRUCTURED, ".zip"))]
-        starts = {each.name: list(map(words_of, self.open(each.name).sample[:30])) for each in plain[:_MOST_COMPARED]}
-        for member in (
-            each for each in plain if not each.targets and not _SOURCE.search(PurePosixPath(each.name).name)
-        ):
-            own = starts.get(member.name, [])
-            longer = [name for name, other in starts.items() if total(own) < 0.9 * total(other) and reuses(own, other)]
-            if longer or (has_pairs and _OUTPUT.search(member.name)):
-                members.remove(member)
-                self.names.remove(member.name)
-                self.left_out.append(f"{member.name} (outputs or compressions: import it on its own)")
-        return members
+    def _without_outputs(self, members: dict[str, Member], paired: set[str]) -> list[Member]:
+        """A lone file holds no sentences of its own if it shortens another, or has a line for each line of a pair."""
+        plain = [name for name in members if not name.lower().endswith((*_STRUCTURED, ".zip"))]
+        lone = [name for name in plain if name not in paired and not _SOURCE.search(PurePosixPath(name).name)]
+        starts = {name: list(map(words_of, self.open(name).sample[:30])) for name in plain[:_MOST_COMPARED]}
+        shortens = {name: other for name in lone for other in starts if _shortens(starts.get(name, []), starts[other])}
+        sources = paired | {
+            name for name in shortens.values() if len(starts[name]) > 1
+        }  # One line may match by chance.
+        lengths = set(map(self._length, sources)) if lone else set()
+        for name in lone:
+            runs_parallel = name not in sources and lengths and self._length(name) in lengths
+            if name in shortens or runs_parallel or (paired and SAYS_OUTPUT.search(name)):
+                del members[name]
+                self.names.remove(name)
+                self.left_out.append(f"{name} (outputs or compressions: import it on its own)")
+        return list(members.values())
+
+    def _length(self, name: str) -> int:
+        return max((number for number, line in self.open(name).lines() if line != ""), default=0)
+
+
+def _shortens(rows: Words, sentences: Words) -> bool:
+    return total(rows) < 0.9 * total(sentences) and reuses(rows, sentences)
 
 
 def by_annotator(file_name: str, records: Iterable[Record]) -> Iterator[Record]:
@@ -104,6 +111,26 @@ def by_annotator(file_name: str, records: Iterable[Record]) -> Iterator[Record]:
     for record in records:
         if match and len(record.gold) == 1:
             record.gold[0].annotator = record.gold[0].annotator or match[0]
+        yield record
+
+
+def with_details(records: Iterator[Record], details: Input) -> Iterator[Record]:
+    """Tersely's parallel export keeps beside the text files what they cannot hold."""
+    items = read_objects(details, "jsonl")
+    for record in records:
+        item = next(items, None)
+        if item is None or item.error:
+            raise TerselyError(f"{details.name} does not match {record.place}: mend it, or take it out of the zip.")
+        cells = item.cells
+        record.id, record.document, record.split = (
+            clean(as_text(cells.get(key))) for key in ("id", "document", "split")
+        )
+        record.tokens = tokens_in(record.text, word_list(cells.get("tokens")))
+        record.metadata = cells["metadata"] if isinstance(cells.get("metadata"), dict) else {}
+        texts = {number: gold.text for number, gold in enumerate(record.gold, 1)}
+        notes = [note for note in cells.get("annotations") or [] if isinstance(note, dict)]
+        noted = [make_gold(note | {"compression": texts.pop(note.get("target", 0), "")}) for note in notes]
+        record.gold = noted + [record.gold[number - 1] for number, text in texts.items() if text]
         yield record
 
 

@@ -3,13 +3,19 @@
 import re
 from dataclasses import replace
 
-from compressor.formats.columns import OUTPUT_NAMES, Roles, find_roles, is_known
+from compressor.errors import WARN, flag
+from compressor.formats.columns import DETAILS, Roles, find_roles, is_known
 from compressor.formats.objects import Item
 from compressor.formats.records import NO_COLUMN, ReadOptions
 from compressor.formats.tables import as_text, column_key
 
-_HINTS_AT_GOLD = re.compile(r"compress|gold|annotator|short|summar|target|reference")
-_ABOUT_TEXT = re.compile(r"prompt|instruction|token|lemma|context|comment|note|error|metadata|annotations")
+SAYS_OUTPUT = re.compile(
+    r"(?<![a-z])(out|outputs?|hypo?|hypothes[ie]s|preds?|predict[a-z]+|sys|system|model|generated)(?![a-z])", re.I
+)
+_SAYS_GOLD = re.compile(r"gold|annotator|reference", re.I)
+_HINTS_AT_GOLD = re.compile(rf"{_SAYS_GOLD.pattern}|compress|short|summar|target", re.I)
+_ABOUT_TEXT = re.compile(r"prompt|instruction|token|lemma|context|comment|note|error|metadata|annotations", re.I)
+_RUNNING_TEXT = re.compile(r"[^\W\d]\S{0,9} \S{0,9}[^\W\d]|[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{4}")
 
 Words = list[list[str]]
 
@@ -32,22 +38,31 @@ def roles_by_content(sample: list[Item], names: list[str], options: ReadOptions)
         text = wordiest if names_a_newspaper else text
     if not text:
         return named
-    found = tuple(
-        name
-        for name in lookalikes(sample, names, text)
-        if not named.text
-        or _HINTS_AT_GOLD.search(name.casefold())
-        or (column_key(name) not in OUTPUT_NAMES and _only_deletes(words[name], words[text]))
-    )
+    # Nothing in "Maria" or "t5" tells a person from a model, so beside a named sentence such a column is only offered.
+    alike = [name for name in lookalikes(sample, names, text) if not named.text or _HINTS_AT_GOLD.search(name)]
+    found = tuple(name for name in alike if not SAYS_OUTPUT.search(column_key(name)))
     compressions = options.compression_columns or named.compressions or found or (NO_COLUMN,)
+    if compressions is found and not all(_SAYS_GOLD.search(name) or name.startswith("column ") for name in found):
+        advice = f"If a system wrote any, name the columns of gold, or - for none{flag('--compression-column')}."
+        WARN.get()(UserWarning(f"Taken for gold, by a guess: {', '.join(found)}. {advice}"))
     return find_roles(tuple(names), replace(options, text_column=text, compression_columns=compressions))
 
 
 def lookalikes(sample: list[Item], names: list[str], text: str, share: float = 0.7) -> list[str]:
     """The columns of no known role that take this share of their words from the column `text`."""
-    free = [name for name in names if name != text and not is_known(name) and not _ABOUT_TEXT.search(name.casefold())]
+    free = [name for name in names if name != text and _has_no_role(name)]
     words = {name: [words_of(item.cells.get(name)) for item in sample] for name in (text, *free)}
     return [name for name in free if reuses(words[name], words[text], share)]
+
+
+def holds_text(sample: list[Item], name: str) -> bool:
+    """Whether a column of no known role holds running text, which unlike a label seldom repeats."""
+    cells = [text for item in sample if (text := as_text(item.cells.get(name))) and text[0] != "{"]
+    return _has_no_role(name) and 2 * len(set(filter(_RUNNING_TEXT.search, cells))) > len(cells)
+
+
+def _has_no_role(name: str) -> bool:
+    return not (is_known(name) or name in (*DETAILS, "relaxed", "meaning_faults") or _ABOUT_TEXT.search(name))
 
 
 def total(rows: Words) -> int:
@@ -57,9 +72,3 @@ def total(rows: Words) -> int:
 def reuses(rows: Words, sentences: Words, share: float = 0.7) -> bool:
     shared = sum(word in sentence for row, sentence in zip(rows, sentences, strict=False) for word in row)
     return shared > share * total(rows) and total(rows) > 1.5 * sum(map(bool, rows))
-
-
-def _only_deletes(rows: Words, sentences: Words) -> bool:
-    filled = [(row, iter(sentence)) for row, sentence in zip(rows, sentences, strict=True) if row]
-    in_order = sum(all(word in rest for word in row) for row, rest in filled)
-    return in_order >= 0.6 * len(filled) and total(rows) < total(sentences)

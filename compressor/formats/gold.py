@@ -129,9 +129,8 @@ def _tagged(record: Record) -> bytes:
     attributes = {"split": record.split, "metadata": record.metadata}
     attributes["tokens"] = "" if words == record.text.split() else _spaced(words)
     # Unlike the others, this attribute means something when it is empty: the sentence stands alone.
-    document = (
-        "" if record.document == document_of(record.id) != "" else f" document={quoteattr(record.document, _QUOTE)}"
-    )
+    is_implied = record.document == document_of(record.id) != ""
+    document = "" if is_implied else f" document={quoteattr(record.document, _QUOTE)}"
     lines = [_element("original", record.id, document + _attributes(attributes), record.text)]
     for gold in record.gold:
         details = _details(gold) | {"status": "" if gold.status == "done" else gold.status}

@@ -10,7 +10,7 @@ from typing import Any
 from compressor.errors import TerselyError, flag
 from compressor.formats import columns
 from compressor.formats.columns import OUTPUT_NAMES
-from compressor.formats.content import lookalikes
+from compressor.formats.content import holds_text, lookalikes
 from compressor.formats.objects import Item, read_objects
 from compressor.formats.reader import find_format
 from compressor.formats.records import Guesses, Limits, ReadOptions, clean
@@ -141,14 +141,14 @@ def _column_of_outputs(sample: list[Item], names: list[str], file_name: str) -> 
     source, named = columns.pick(names, columns.NAMES["text"]), columns.pick(names, OUTPUT_NAMES)
     alike = lookalikes(sample[:SAMPLE_ROWS], names, source or named, share=0.4)
     golds = columns.find_roles(tuple(names), ReadOptions()).compressions
-    found = [name for name in names if name == named or name in alike]
-    found = found or (names if len(names) < 2 else [columns.pick(names, _LAST_RESORT), *golds])
-    if len(found) > 1 or "" in found:
+    likely = [named, *alike] if named or alike else [columns.pick(names, _LAST_RESORT), *golds]
+    found = [name for name in names if name in likely or len(names) == 1 or holds_text(sample[:SAMPLE_ROWS], name)]
+    if len(found) != 1:
         raise TerselyError(
             f"Which column of {file_name} holds the outputs? Name one{flag('--output-column')}: "
-            f"{columns.listed(names if '' in found else found)}."
+            f"{columns.listed(found or names)}."
         )
-    return "".join(found)
+    return found[0]
 
 
 def _column_of_ids(sample: list[Item], ids: set[str]) -> str:

@@ -7,24 +7,11 @@ from typing import Any
 
 from compressor.errors import TerselyError, flag
 from compressor.formats import columns, conll, tagged
-from compressor.formats.archives import Archive, by_annotator, with_versions
+from compressor.formats.archives import Archive, by_annotator, with_details, with_versions
 from compressor.formats.content import lookalikes, roles_by_content
 from compressor.formats.objects import Item, json_format, read_objects
 from compressor.formats.plain import plain_format, read_parallel, read_plain
-from compressor.formats.records import (
-    FENCE,
-    FORMATS,
-    NO_COLUMN,
-    Guesses,
-    Limits,
-    ReadOptions,
-    Record,
-    as_text,
-    clean,
-    join_annotators,
-    tokens_in,
-    visible,
-)
+from compressor.formats.records import FENCE, FORMATS, NO_COLUMN, Guesses, Limits, ReadOptions, Record, join_annotators
 from compressor.formats.sources import Input, Source, open_input, source_name
 from compressor.formats.subtitles.cues import SUFFIXES, looks_like_subtitles
 from compressor.formats.subtitles.speech import subtitle_records
@@ -102,27 +89,7 @@ def _read_archive(archive: Archive, options: ReadOptions, guesses: Guesses) -> I
         records = read(member.name, member.targets)
         if member.versions:
             records = with_versions(records, chain.from_iterable(map(read, member.versions)))
-        yield from _with_details(records, archive.open(member.details)) if member.details else records
-
-
-def _with_details(records: Iterator[Record], details: Input) -> Iterator[Record]:
-    """Tersely's parallel export keeps beside the text files what they cannot hold."""
-    items = read_objects(details, "jsonl")
-    for record in records:
-        item = next(items, None)
-        if item is None or item.error:
-            raise TerselyError(f"{details.name} does not match {record.place}: mend it, or take it out of the zip.")
-        cells = item.cells
-        record.id, record.document, record.split = (
-            clean(as_text(cells.get(key))) for key in ("id", "document", "split")
-        )
-        record.tokens = tokens_in(record.text, columns.word_list(cells.get("tokens")))
-        record.metadata = cells["metadata"] if isinstance(cells.get("metadata"), dict) else {}
-        texts = {number: gold.text for number, gold in enumerate(record.gold, 1)}
-        notes = [note for note in cells.get("annotations") or [] if isinstance(note, dict)]
-        noted = [columns.make_gold(note | {"compression": texts.pop(note.get("target", 0), "")}) for note in notes]
-        record.gold = noted + [record.gold[number - 1] for number, text in texts.items() if text]
-        yield record
+        yield from with_details(records, archive.open(member.details)) if member.details else records
 
 
 def _read_file(file: Input, targets: list[Input], options: ReadOptions, guesses: Guesses) -> Iterator[Record]:
@@ -150,7 +117,7 @@ def find_format(file: Input, options: ReadOptions, known: Known) -> str:
     """By content first, since files are often misnamed."""
     if file.is_zip:
         return "xlsx"
-    lines = [visible(line) for line in file.sample if line.strip() and not FENCE.match(line)]
+    lines = [line for line in file.sample if line.strip() and not FENCE.match(line)]
     if not lines:
         return "lines"
     if looks_like_subtitles(lines):

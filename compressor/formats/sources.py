@@ -19,7 +19,7 @@ from typing import IO, Any
 
 from compressor.errors import TerselyError, flag
 from compressor.formats.encoding import find_encoding
-from compressor.formats.records import Limits, clean
+from compressor.formats.records import Limits, clean, visible
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
@@ -121,7 +121,7 @@ class Input:
 
     @cached_property
     def sample(self) -> list[str]:
-        text = self._head.decode(self.encoding, "replace").lstrip("\ufeff")
+        text = visible(self._head.decode(self.encoding, "replace"))
         lines = re.split(r"\r\n|\r|\n", text)
         return lines[:-1] if len(lines) > 1 and (len(self._head) >= HEAD_BYTES or not lines[-1]) else lines
 

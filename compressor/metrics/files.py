@@ -40,6 +40,11 @@ def read_gold(source: Source, options: ReadOptions | None = None, targets: Seque
             raise TerselyError(f"{record.place}: {error}") from error
         ids.append(record.id)
     if not any(item.golds for item in items):
+        if alike := reader.guesses.lookalikes:
+            raise TerselyError(
+                f"{source_name(source)} has no gold compressions under a usual heading. These columns look like "
+                f"compressions: {', '.join(alike)}. Name each that is gold with --compression-column."
+            )
         raise TerselyError(
             f"{source_name(source)} has no gold compressions. If it has a column of them, name it with "
             "--compression-column; if it is the gold alone, name the sentences' file with --source."

@@ -99,6 +99,8 @@ class Command(base.Command):
         compressions, seen = {}, {}
         for name, path in zip(names, options["outputs"], strict=True):
             outputs = read_outputs(path, corpus.ids, told, join=options["join"] or "")
+            if set((read := outputs.guesses).columns) - {read.id_column, read.text_column}:
+                self.stderr.write(f"{path}: scoring the column '{read.text_column}'.", style_func=str)
             if outputs.unknown:
                 self.warn(f"{path}: ids that the gold lacks, such as '{outputs.unknown[0]}': {len(outputs.unknown):,}.")
             compressions[name] = output_compressions(corpus.items, outputs.rows, path)
@@ -156,7 +158,10 @@ class Command(base.Command):
             self.warn(f"Left out, since the text is not in English: {', '.join(lost)}.")
         sample = [[token.text for token in item.tokens] for item in items[:20]]
         if languages_of(items) == {"en"} and 2 * sum(map(is_plainly_foreign, sample)) > len(sample):
-            self.warn("The text does not look like English, so the parser is not used. Name it with --language.")
+            self.warn(
+                "The text does not look like English, but was cut into tokens as English. The tokens, and so every "
+                "figure, may be wrong until you give its language with --language. The parser is not used."
+            )
             return without_parser(usable)
         if "relation_f1" in usable:
             install_parser(options["parser"], self.stderr.write)

@@ -5,13 +5,14 @@ import json
 import pytest
 
 from compressor.errors import TerselyError
-from compressor.formats import read_outputs, read_records, split_running, zip_chunks
+from compressor.formats import ReadOptions, read_outputs, read_records, split_running, zip_chunks
 from compressor.parsing import split_sentences
 
 SOURCES = ["The old mill on the river will reopen as a museum in June.", "Two of the schools were closed by snow."]
 GOLD = ["The old mill will reopen as a museum.", "Two schools were closed by snow."]
 OTHER = ["The mill will reopen in June.", "Two schools were closed."]
 REWRITES = ["In June the mill reopens.", "Snow closed two schools."]
+PARAPHRASES = ["Museum opens.", "Bad weather."]
 IDS = ["s0", "s1"]
 
 
@@ -35,6 +36,11 @@ def outputs(data, name="out.csv", ids=IDS):
         ("id;compression;GPT-4", [GOLD, OTHER]),
         ("id;text;GPT-4;Llama", [SOURCES, GOLD, OTHER]),
         ("id;text;gold", [SOURCES, GOLD]),
+        ("id;text;compression;GPT-4", [SOURCES, GOLD, PARAPHRASES]),
+        ("id;text;compression;GPT-4", [SOURCES, GOLD, ["博物館が開く。", "雪で休校した。"]]),
+        ("id;text;compression;GPT-4", [SOURCES, GOLD, ["", "Bad weather."]]),
+        ("id;text;output;mine", [SOURCES, GOLD, PARAPHRASES]),
+        ("id;text;title", [SOURCES, PARAPHRASES]),
     ],
 )
 def test_where_two_columns_could_hold_the_outputs_the_reader_asks(header, columns):
@@ -45,6 +51,21 @@ def test_where_two_columns_could_hold_the_outputs_the_reader_asks(header, column
 @pytest.mark.parametrize("header", ["id;text;gold;GPT-4", "id;text;compression;output", "id;text;prompt;output"])
 def test_where_only_one_could_it_is_taken(header):
     assert outputs(table(header, IDS, SOURCES, GOLD, OTHER)) == OTHER
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("model", ["Large model"] * 2),
+        ("annotator", ["Ann Lee", "Bo Chan"]),
+        ("meaning_faults", ["drops “old”", "drops “by snow”"]),
+        ("spans", ["0 1 2", "3 4"]),
+        ("url", ["https://example.org/a-b", "https://example.org/c-d"]),
+        ("usage", ['{"in": "a b"}', '{"in": "c d"}']),
+    ],
+)
+def test_a_further_column_that_is_no_running_text_raises_no_question(name, cells):
+    assert outputs(table(f"id;text;compression;{name}", IDS, SOURCES, OTHER, cells)) == OTHER
 
 
 def test_a_batch_result_is_joined_by_custom_id_and_a_failed_request_is_missing():
@@ -66,7 +87,10 @@ def test_a_batch_result_is_joined_by_custom_id_and_a_failed_request_is_missing()
     "files",
     [
         {"test_src": SOURCES, "test_ref": GOLD, "system_out": OTHER},
-        {"test_src": SOURCES, "test_ref": GOLD, "system_out": ["Museum opens.", "Bad weather."]},
+        {"test_src": SOURCES, "test_ref": GOLD, "system_out": PARAPHRASES[:1]},
+        {"test_src": SOURCES, "test_ref": GOLD, "gpt4_txt": PARAPHRASES},
+        {"test_src": SOURCES, "test_ref": GOLD, "gpt4_txt": ["", "Bad weather.", "", ""]},
+        {"test_complex": SOURCES, "test_simple": GOLD, "gpt4_txt": PARAPHRASES},
         {"sources_txt": SOURCES, "references_txt": GOLD, "bart_txt": OTHER},
         {"news_txt": SOURCES, "bart_txt": OTHER},
     ],
@@ -77,6 +101,21 @@ def test_outputs_in_a_zip_are_named_as_left_out(files):
     assert [name.split()[0] for name in reader.guesses.left_out] == [list(files)[-1].replace("_", ".")]
 
 
+@pytest.mark.parametrize(
+    ("files", "left_out", "count"),
+    [
+        ({"a_txt": SOURCES, "b_txt": GOLD, "c_txt": PARAPHRASES}, ["b.txt", "c.txt"], 2),
+        ({"a_txt": SOURCES[:1], "b_txt": GOLD[:1], "c_txt": SOURCES[1:]}, ["b.txt"], 2),
+        ({"a_src": SOURCES, "a_ref": GOLD, "b_src": PARAPHRASES}, [], 4),
+        ({"a_src": SOURCES * 2000, "a_ref": GOLD * 2000, "c_txt": PARAPHRASES * 2000}, ["c.txt"], 4000),
+        ({"a_src": SOURCES * 2000, "a_ref": GOLD * 2000, "c_txt": PARAPHRASES * 2001}, [], 8002),
+    ],
+)
+def test_a_lone_file_is_left_out_only_if_it_runs_parallel_to_a_pair(files, left_out, count):
+    reader = read_records(zipped(**files))
+    assert (len(list(reader)), [name.split()[0] for name in reader.guesses.left_out]) == (count, left_out)
+
+
 def test_a_zip_of_different_texts_loses_none():
     assert len(list(read_records(zipped(a_txt=SOURCES, out_txt=SOURCES[::-1], c_txt=["It rained in June."])))) == 5
 
@@ -84,7 +123,6 @@ def test_a_zip_of_different_texts_loses_none():
 @pytest.mark.parametrize(
     ("header", "names"),
     [
-        ("sentence;A1;B2", ["A1", "B2"]),
         ("sentence;annotator 2;annotator 1", ["annotator 2", "annotator 1"]),
         ("sentence;gold_j;gold_m", ["gold_j", "gold_m"]),
         ("sentence;gold 1;gold 2", ["", ""]),
@@ -93,6 +131,25 @@ def test_a_zip_of_different_texts_loses_none():
 def test_columns_headed_with_annotators_names_are_their_gold(header, names):
     first, _ = read_records(table(header, SOURCES, GOLD, OTHER), name="a.csv")
     assert [(gold.annotator, gold.text) for gold in first.gold] == list(zip(names, [GOLD[0], OTHER[0]], strict=True))
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["text;A1;B2", "text;GPT-4;Claude", "text;bart_output;t5", "text;predictedSummary;sys2 short", "Satz;hyp;Model 1"],
+)
+def test_columns_that_may_be_a_system_s_are_offered_and_become_gold_once_named(header):
+    data, names = table(header, SOURCES, GOLD, OTHER), header.split(";")[1:]
+    reader = read_records(data, name="a.csv")
+    assert (next(iter(reader)).gold, reader.guesses.lookalikes) == ([], names)
+    first, _ = read_records(data, ReadOptions(compression_columns=tuple(names)), name="a.csv")
+    assert [(gold.annotator, gold.text) for gold in first.gold] == list(zip(names, [GOLD[0], OTHER[0]], strict=True))
+
+
+@pytest.mark.parametrize("header", ["Satz;Kürzung", "text;bart_summary"])
+def test_gold_that_is_only_a_guess_comes_with_a_warning(header):
+    with pytest.warns(UserWarning, match=f"Taken for gold, by a guess: {header.split(';')[1]}"):
+        first, _ = read_records(table(header, SOURCES, GOLD), name="a.csv")
+    assert first.compressions == GOLD[:1]
 
 
 def test_numbered_columns_are_taken_in_the_order_of_their_numbers():

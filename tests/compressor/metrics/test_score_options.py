@@ -49,6 +49,23 @@ def test_an_export_with_a_column_added_is_never_scored_as_its_own_gold():
         run(GOLD, CASES / "export-plus-column.csv")
 
 
+def test_it_says_which_column_it_scores():
+    assert "scoring the column 'GPT-4'" in run(GOLD, CASES / "export-plus-column.csv", "--output-column", "gpt 4")[1]
+
+
+def test_columns_that_might_be_gold_are_named(write):
+    gold = write("gold.csv", "text,Maria", "The old mill will reopen in June.,The mill will reopen.")
+    with pytest.raises(CommandError, match=r"look like compressions: Maria\. Name each .* --compression-column"):
+        run(gold, write("out.txt", "The mill will reopen."))
+
+
+def test_unmarked_japanese_is_told_that_no_figure_holds(write):
+    gold = write("gold.csv", "text,gold", "知事は笑顔で述べた。,知事は述べた。")
+    output = write("out.txt", "笑顔で述べた。")
+    assert "every figure, may be wrong until you give its language" in run(gold, output)[1]
+    assert run(gold, output, "--language=ja")[1].count("may be wrong") == 0
+
+
 def test_parallel_files_may_have_several_golds():
     result = figures(CASES / "test.ref", OUTPUT, "--source", CASES / "test.src", "--more-gold", OUTPUT)[0]
 
@@ -111,7 +128,7 @@ def test_sentences_from_training_are_warned_of_marked_and_left_out_on_request(mo
 
     # A file's own marks say what its system saw.
     marked = [{"id": row["id"], "output": row["text"], "seen_in_training": False} for row in ROWS]
-    assert figures(GOLD, write("sig.jsonl", *marked))[1] == ""
+    assert "Warning" not in figures(GOLD, write("sig.jsonl", *marked))[1]
     with pytest.raises(CommandError, match="leaves none"):
         run(GOLD, write("all.jsonl", *(row | {"seen_in_training": True} for row in marked)), "--unseen-only")
 
