@@ -185,6 +185,12 @@ def test_only_the_command_line_names_a_flag(project, run_jobs, tmp_path):
         ("train crash/a.txt", ""),
         ("Test set (2).csv", "test"),
         ("news_dev.csv", "dev"),
+        *((name, "") for name in ("pilot-test.csv", "usability_test.csv", "A-B_test.csv", "train_delays.csv")),
+        *((name, "") for name in ("test-flights/a.txt", "train_test_split.csv")),
+        *((name, "test") for name in ("written.test.jsonl", "google_test.csv", "test.src", "test_source.txt")),
+        *((name, "test") for name in ("pilot.test.csv", "lab_test.csv", "test/train_delays.csv")),
+        *((name, "train") for name in ("train.csv", "train_set.csv", "train_en.csv", "train-00000-of-00001.jsonl")),
+        ("news-dev.txt", "dev"),
     ],
 )
 def test_the_nearest_name_tells_the_split(name, split):
