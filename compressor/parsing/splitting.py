@@ -12,6 +12,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
 # Quotes are paired within stretches of this many tokens, so that a huge paragraph takes linear time.
 _STRETCH = 2_000
 _LONGEST_ASIDE = 40
+_LONGEST_QUOTATION = 300
 
 
 def paragraphs_of(text: str) -> list[str]:
@@ -35,7 +36,7 @@ def split_paragraph(tokens: Sequence[Token], language: str = "en") -> Iterator[l
 
 
 def _ends(tokens: Sequence[Token], caseless: bool, language: Language) -> Iterator[int]:
-    closing, in_aside = _closers_and_asides(tokens)
+    closing, in_aside = _closers_and_asides(tokens, language)
     for index, token in enumerate(tokens):
         if not (is_stop(token.text) or token.text.endswith(".")):
             continue
@@ -46,15 +47,18 @@ def _ends(tokens: Sequence[Token], caseless: bool, language: Language) -> Iterat
             yield end
 
 
-def _closers_and_asides(tokens: Sequence[Token]) -> tuple[set[int], set[int]]:
+def _closers_and_asides(tokens: Sequence[Token], language: Language) -> tuple[set[int], set[int]]:
     closing: set[int] = set()
     in_aside: set[int] = set()
     for offset in range(0, len(tokens), _STRETCH):
         stretch = tokens[offset : offset + _STRETCH]
         closing.update(offset + index for index, side in sides(stretch).items() if side is Side.CLOSE)
         for left, right in pairs(stretch):
-            if plain(stretch[left].text) in "([" and right - left <= _LONGEST_ASIDE:
+            if plain(stretch[left].text) in "([（" and right - left <= _LONGEST_ASIDE:
                 in_aside.update(range(offset + left + 1, offset + right + 1))
+            following = stretch[right + 1].text if right + 1 < len(stretch) else ""
+            if following in language.quotatives and right - left <= _LONGEST_QUOTATION:
+                in_aside.update(range(offset + left + 1, offset + right + 2))
     return closing, in_aside
 
 
@@ -82,7 +86,8 @@ def _ends_sentence(tokens: Sequence[Token], stop: int, end: int, caseless: bool,
     if text in language.closers and end == stop + 1 and not opens:
         # "Brill & Co. Profits fell", but not "Brill & Co. Chairman Ann Lee".
         return [token.text for token in tokens[end : end + 2]] == words[:2] and _is_clause(words)
-    return opens
+    around = " ".join(token.text for token in tokens[max(stop - 2, 0) : stop + 3])
+    return opens or bool(language.sentence_break and language.sentence_break.fullmatch(around))
 
 
 def _is_clause(words: list[str]) -> bool:

@@ -3,6 +3,7 @@ import pytest
 from compressor import Compressor
 from compressor.formats.records import spell
 from compressor.parsing import split_sentences, tokenise
+from compressor.parsing.verbatim import pieces
 
 WHOLE = [
     "https://example.org/a_(b)?x=1&y={id}#top",
@@ -17,6 +18,26 @@ WHOLE = [
     "report_{id}.txt",
     "%(count)d",
     "%1$s",
+    "/usr/local/bin/my-tool",
+    "/etc/nginx/sites-enabled/default",
+    "~/.config/my-tool.toml",
+    r"C:\Program Files (x86)\My Tool\my-tool.exe",
+    r"\\server\share\old-notes.txt",
+    r"%APPDATA%\my-tool",
+    "%USER_NAME%",
+    "$FIRST_ITEM",
+    "$HOME/my-bin",
+    "#{total}",
+    "<b>",
+    "</b>",
+    "<br />",
+    '<a href="https://example.org/" title="Go on. Now">',
+    "{count, plural, one {# new message} other {# new messages}}",
+    "{who, select, one {{n, plural, other {{name} has # left.}}} other {None.}}",
+    "+44 20 7946 0958",
+    "+1 (555) 010-4477",
+    "(555) 010-4477",
+    "020 7946 0958",
 ]
 
 
@@ -32,6 +53,20 @@ def test_it_is_one_token_whatever_is_around_it(whole, language):
 def test_quotes_and_percentages_are_no_code():
     for text in ("He said `yes' and `no'.", "``Go,'' he said, ``now''.", "It rose 5%s", "A set {1, 2} here"):
         assert not any(" " in token.text or len(token.text) > 4 for token in tokenise(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It cost $5, $US5m or US$5 and rose 5% or 5%-10%.",
+        "Tea and/or coffee, café/bar/pub, 1/2 on 3/12/2020, at 5 km/h / s.",
+        "If a < b and c > d, or a <b and c> d.",
+        "It was +3 in 2019, +1.5 or 1 000 000 000 and 2 050 000 000 000.",
+        "Plan B: stay.",
+    ],
+)
+def test_ordinary_text_has_nothing_verbatim(text):
+    assert list(pieces(text)) == [(text, False)]
 
 
 def test_it_stays_whole_or_goes_whole_at_every_length():
