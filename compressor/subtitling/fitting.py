@@ -12,6 +12,8 @@ from compressor.choosing import ScoredSentence
 from compressor.engine import CHUNK_SENTENCES, Compressor, Request
 from compressor.formats.subtitles.cues import DEFAULT_LINE, Cue, Subtitles
 from compressor.formats.subtitles.speech import Part, sentences_of, turns_of
+from compressor.languages import ENGLISH
+from compressor.languages.matching import check_match, foreign_warning
 from compressor.replies import Usage
 from compressor.solvers.problem import UNBOUNDED
 from compressor.subtitling.layout import Run, break_lines, width, with_tags
@@ -30,6 +32,8 @@ def fit_subtitles(
     report: Callable[[int, int], object] = lambda done, total: None,
 ) -> Fitted:
     """`report` is told how many sentences are done and how many need work: first with none done."""
+    told = compressor.settings.language
+    check_match(compressor.system.name, compressor.language, told or subtitles.language)
     film = _Film(subtitles, compressor, limits)
     drafts = film.drafts_of([cue for cue in subtitles.cues if cue.number in film.room])
     waiting = {part for draft in drafts for part in draft.spoken.parts}
@@ -48,7 +52,9 @@ def fit_subtitles(
             waiting.difference_update(draft.spoken.parts)
             report(done, len(drafts))
     film.sweep_again()
-    return Fitted(subtitles, limits, list(map(film.fitted, subtitles.cues)), usage)
+    may_be_foreign = compressor.language is ENGLISH and not told
+    foreign = foreign_warning(draft.spoken.tokens for draft in drafts) if may_be_foreign else ""
+    return Fitted(subtitles, limits, list(map(film.fitted, subtitles.cues)), usage, foreign)
 
 
 class _Film:

@@ -79,6 +79,7 @@ class Fitted:
     limits: CueLimits
     cues: Sequence[FittedCue]
     usage: Usage
+    foreign: str = ""  # The warning, if an English system was given what is plainly not English.
 
     def write(self, format: str = "") -> str:
         """The new file, as "srt" or "vtt"; by default in the format that it came in."""

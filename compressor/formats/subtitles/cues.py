@@ -6,13 +6,16 @@ styles, so a file that stays in its format is written by putting the new text in
 
 import html
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from compressor.errors import TerselyError
 from compressor.formats.records import Limits, visible
 from compressor.formats.sources import TOO_LONG, Input, Source, open_input
+from compressor.languages import marked_language
 
 SUFFIXES = (".srt", ".vtt")
 DEFAULT_CPS, DEFAULT_LINE = 17, 42
@@ -22,6 +25,7 @@ MAX_CUE_CHARS = 2_000
 _TIMING = re.compile(r"\s*\d+:[\d:.,]+\s*-+>")
 # HTML's tags, WebVTT's times within a cue, and SubStation's overrides such as {\an8}. A {name} is text.
 _TAG = re.compile(r"(</?[A-Za-z][^<>\n]*>|<\d[\d:.]+>|\{\\[^{}\n]*\})")
+_LANGUAGE = re.compile(r"WEBVTT.*(?:\n.+)*?\n *Language *:(.*)", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
 
@@ -40,7 +44,7 @@ class Cue:
             if index % 2:
                 tags.append((len(text), piece))
             else:
-                text += visible(_ENTITY.sub(lambda match: html.unescape(match[0]), piece))
+                text += unicodedata.normalize("NFC", visible(_ENTITY.sub(lambda match: html.unescape(match[0]), piece)))
         return text, tags
 
     @property
@@ -81,6 +85,7 @@ class Subtitles:
     format: str  # "srt" or "vtt"
     lines: Sequence[str]
     cues: Sequence[Cue]
+    language: str = ""  # As WebVTT's header says.
 
     def write(self, changed: Mapping[int, str], format: str = "") -> str:
         """The file, with new text for the cues of these numbers."""
@@ -146,7 +151,20 @@ def read_subtitles(file: Input) -> Subtitles:
         if len(raw) > MAX_CUE_CHARS:
             raise TerselyError(f"{file.name}, line {timing + 1}: a cue may have {MAX_CUE_CHARS:,} characters at most.")
         cues.append(Cue(number, *_times(lines[timing], format, f"{file.name}, line {timing + 1}"), raw, span))
-    return Subtitles(format, lines, cues)
+    if _is_rolling(cues):
+        raise TerselyError(
+            f"{file.name} has rolling captions, like YouTube's automatic ones: each line shows again in the next cue. "
+            "Give subtitles that show each line once."
+        )
+    mark = _LANGUAGE.search("\n".join(lines[: timings[0]]))
+    return Subtitles(format, lines, cues, marked_language(mark and mark[1]))
+
+
+def _is_rolling(cues: Sequence[Cue]) -> bool:
+    """Most cues open with a line of the one before. In a chant they do too, but bring no new line."""
+    shown = [text.split("\n") for cue in cues if (text := cue.shown)]
+    repeats = [(earlier, later) for earlier, later in pairwise(shown) if later[0] in earlier]
+    return len(repeats) >= max(2, len(shown) / 2) and any(later[-1] not in earlier for earlier, later in repeats)
 
 
 def _text_lines(lines: Sequence[str], between: range, format: str) -> range:
