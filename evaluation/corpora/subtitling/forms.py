@@ -8,6 +8,8 @@ from compressor.formats import Limits
 from compressor.formats.records import clean, visible
 from compressor.formats.sources import megabytes
 from compressor.formats.subtitles.cues import DEFAULT_CPS, DEFAULT_LINE, MAX_CUES, open_subtitles
+from compressor.languages import get_language
+from compressor.languages.matching import check_match
 from compressor.systems import DEFAULT_SYSTEM
 from evaluation.corpora.pickers import as_choices
 from evaluation.corpora.systems import usable_systems
@@ -33,7 +35,8 @@ class SubtitleForm(forms.Form):
 
     def __init__(self, project: Project, *arguments: Any) -> None:
         super().__init__(*arguments)
-        names = [name for name, each in usable_systems(project).items() if each.load_scorer and not each.endpoint]
+        self.systems, self.language = usable_systems(project), ""
+        names = [name for name, each in self.systems.items() if each.load_scorer and not each.endpoint]
         self.fields["system"].choices = as_choices((name, name) for name in names)  # type: ignore[attr-defined]
 
     def clean_file(self) -> tuple[str, str]:
@@ -41,9 +44,19 @@ class SubtitleForm(forms.Form):
         upload = self.cleaned_data["file"]
         name = clean(PurePath(upload.name).name)[-200:]
         try:
-            return name, visible(open_subtitles(upload, name, self.cleaned_data.get("encoding", ""), LIMITS).write({}))
+            subtitles = open_subtitles(upload, name, self.cleaned_data.get("encoding", ""), LIMITS)
         except TerselyError as error:
             raise forms.ValidationError(str(error)) from error
+        self.language = subtitles.language
+        return name, visible(subtitles.write({}))
+
+    def clean_system(self) -> str:
+        name: str = self.cleaned_data["system"]
+        try:
+            check_match(name, get_language(self.systems[name].language or "en"), self.language)
+        except TerselyError as error:
+            raise forms.ValidationError(str(error)) from error
+        return name
 
     def clean(self) -> None:
         if not self.errors and not (self.cleaned_data["max_cps"] or self.cleaned_data["max_line"]):

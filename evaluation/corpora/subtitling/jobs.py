@@ -45,6 +45,7 @@ def shorten(task: Task, file_id: int) -> str:
         "over_after": sum(bool(row["still_over"]) for row in over),
         "to_check": sum(bool(row["check"]) for row in over),
         "over": over,
+        "foreign": fitted.foreign,
     }
     with transaction.atomic():
         task.point_of_no_return()

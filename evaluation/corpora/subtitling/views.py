@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
+from compressor.rules import RULES
 from evaluation.corpora.transfer.downloads import download
 from evaluation.projects import audit
 from evaluation.projects.access import SignedInRequest, requires
@@ -15,6 +16,8 @@ from evaluation.projects.pages import ask_before_deleting, paginate
 
 from .forms import SubtitleForm
 from .jobs import start_shortening
+
+ELLIPSIS = "Words that a viewer can supply were left out."
 
 
 @requires(Role.RESEARCHER)
@@ -36,7 +39,11 @@ def subtitle_file(request: SignedInRequest, project: Project, subtitlefile_id: i
         return redirect(file.job) if file.job else redirect("corpora:subtitles", project.slug)
     only = {"over": "still_over", "check": "check"}.get(request.GET.get("only", ""))
     rows = [row for row in file.report["over"] if not only or row.get(only)]
-    context = {"file": file, "report": file.report, "only": only, "page": paginate(request, rows, 100)}
+    page = paginate(request, rows, 100)
+    notes = {name: f"To fit, it breaks a rule: {rule.says}" for name, rule in RULES.items()} | {"ellipsis": ELLIPSIS}
+    for row in page:
+        row["notes"] = [notes.get(name, name) for name in row["relaxed"]]
+    context = {"file": file, "report": file.report, "only": only, "page": page}
     return render(request, "corpora/subtitle_file.html", context)
 
 

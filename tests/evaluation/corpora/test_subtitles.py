@@ -5,7 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
+from compressor.rules import RULES
 from evaluation.projects.jobs import cancel_job
+from tests.compressor.subtitling.test_speech import JAPANESE, ROLLING, SPANISH
 from tests.compressor.subtitling.test_subtitles import srt
 
 TALK = Path(__file__).parents[2] / "compressor/subtitling/talk.srt"
@@ -64,12 +66,47 @@ def test_the_cues_that_need_a_person_have_tabs_of_their_own(upload, project, res
         (b"Just prose.", {}, "has no cues"),
         (b"1\n" * 3_000_000, {}, "limit of 5 MB"),
         (TALK.read_bytes(), {"max_cps": "", "max_line": ""}, "at least one"),
+        (SPANISH.encode(), {}, "marked as Spanish. Train a system"),
+        (ROLLING.encode(), {}, "rolling captions"),
     ],
-    ids=["prose", "large", "no limits"],
+    ids=["prose", "large", "no limits", "Spanish", "rolling"],
 )
 def test_a_bad_upload_is_refused_and_stores_nothing(upload, project, content, fields, cause):
     assert cause in upload(content, **fields).text
     assert not project.subtitle_files.exists()
+
+
+@pytest.mark.filterwarnings("ignore::compressor.languages.matching.LanguageWarning")
+@pytest.mark.parametrize(
+    ("seconds", "text", "said"),
+    [
+        (3.2, "El presidente de la empresa viajó a Italia con los ministros.", {"foreign"}),
+        (1.15, "The crowd set fire to a school.", {"risk"}),
+        (1, "Have you heard the news?", {"ellipsis"}),
+    ],
+)
+def test_the_result_says_in_plain_words_what_to_doubt(
+    upload, project, researcher_client, run_jobs, seconds, text, said
+):
+    upload(srt((seconds, text)).encode())
+    run_jobs()
+    page = researcher_client.get(project.subtitle_files.get().get_absolute_url()).text
+    words = {"foreign": "does not look like English", "risk": RULES["risk"].says, "ellipsis": "a viewer can supply"}
+    assert {name for name in words if words[name] in page} == said
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "language", "text"),
+    [
+        (SPANISH, [], "es", "El presidente viajó a Italia ayer muy temprano."),
+        (JAPANESE, ["--language", "ja"], "ja", "東京都は15日、新しい図書館を来年4月に開館すると発表した。"),
+    ],
+)
+def test_subtitles_import_in_their_language(project, tmp_path, content, arguments, language, text):
+    (tmp_path / "film.vtt").write_text(content)
+    call_command("import", tmp_path / "film.vtt", "--name", "Film", "--project", "lab", *arguments)
+    corpus = project.corpora.get()
+    assert (corpus.language, corpus.sentences.get().text) == (language, text)
 
 
 def test_a_cancelled_job_leaves_nothing(upload, project, run_jobs):
