@@ -23,6 +23,7 @@ LAST_RESORT = frozenset({"not", "negation"})
 # of more use than a fragment.
 _CLAUSE = (
     "whole_word", "main_clause", "number", "attachment", "subject", "auxiliary", "copula", "subordinator", "complement",
+    "coordination", "reporting", "particle", "genitive",
 )  # fmt: skip
 _SPARED = (LAST_RESORT, *({name} for name in _CLAUSE), MEANING, {"risk"})
 

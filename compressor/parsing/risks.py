@@ -28,9 +28,19 @@ def places(sentence: ParsedSentence) -> np.ndarray:
 
 
 def assess(weights: Mapping[str, np.ndarray], sentence: ParsedSentence, states: np.ndarray) -> tuple[float, ...]:
-    """The risk of deleting each word while its head stays. Marks have none: rules see to them."""
+    """The risk of deleting each word while its head stays.
+
+    Marks have none, since rules see to them. Nor has an "and" that joins: it goes with a conjunct, whose risk counts.
+    """
     seen = (states @ weights["reading"] + weights["reading_bias"])[places(sentence)]
     joined = np.hstack([seen.reshape(len(sentence), -1), seen[:, 0] * seen[:, 1]])
     odds = np.maximum(joined @ weights["hidden"] + weights["hidden_bias"], 0) @ weights["odds"] + weights["odds_bias"]
     chances = 0.5 + 0.5 * np.tanh(odds[:, 0] / 2)
-    return tuple(0.0 if is_mark(word) else risk for word, risk in zip(sentence.words, chances.tolist(), strict=True))
+    return tuple(
+        0.0 if is_mark(sentence.words[at]) or _joins(sentence, at) else risk for at, risk in enumerate(chances.tolist())
+    )
+
+
+def _joins(sentence: ParsedSentence, word: int) -> bool:
+    later = (each for each in sentence.children[sentence.heads[word]] if each > word)
+    return sentence.deps[word] == "cc" and any(sentence.deps[each] == "conj" for each in later)

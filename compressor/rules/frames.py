@@ -82,9 +82,11 @@ def conditions(s: ParsedSentence) -> Iterator[tuple[int, range]]:
         ):
             yield head, cue
     for head in labelled(s, ("advcl",)):
-        first = s.subtree(head)[0]
-        if s.lowered[first] in ("had", "should", "were") and any(first < i for i in dependants(s, head, SUBJECTS)):
-            yield head, range(first, first + 1)  # "Had she known, ..."
+        start = s.subtree(head)[0]
+        # "Had she known, ...". A parser may leave the first word of the sentence out of its clause.
+        for first in {start, 0} if start == 1 else {start}:
+            if s.lowered[first] in ("had", "should", "were") and any(first < i for i in dependants(s, head, SUBJECTS)):
+                yield head, range(first, first + 1)
     yield from ((head, range(head, head + 1)) for head in _unmarked_conditions(s))
     for index, word in enumerate(s.lowered):
         if word == "but" and s.deps[index] == "prep":  # "Everyone but the cook"

@@ -146,6 +146,9 @@ def subordinator(s: ParsedSentence) -> Iterator[Finding]:
         for word in _wh_words(s, verb):
             if s.deps[word] not in SUBJECTS:
                 yield word, together(word, verb)
+    for verb in labelled(s, ("conj",)):
+        # A parser may give the "where" of "where he lived and died" to the second verb.
+        yield from ((word, [needs(s.heads[verb], word)]) for word in _wh_words(s, verb) if word < s.heads[verb])
 
 
 @rule("main_clause", "The main verb stays, or that of a clause which can stand in its place.")

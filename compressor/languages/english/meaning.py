@@ -71,7 +71,7 @@ CONDITIONS = word_set("""
 # These set a condition in a rule or a forecast, and only give a time in a story.
 TIMES = word_set("when once where after before as_soon_as")
 # So do these at the front of one: "With more rain, the crop will recover".
-CIRCUMSTANCES = word_set("given under upon with")
+CIRCUMSTANCES = word_set("failing given under upon with")
 SUBORDINATORS = word_set("when whenever where wherever once if unless")
 EXCEPTIONS = word_set("""
     aside bar besides discounting disregarding except excepted excepting excluding ignoring minus omitting reserving

@@ -31,6 +31,11 @@ def test_a_needed_phrase_is_too_risky_to_go_and_a_spare_one_is_not(text, needed,
     assert risk[needed] > MOST_RISK > risk[spare]
 
 
+def test_the_last_of_a_list_can_go_with_its_conjunction():
+    output = Compressor().compress("Banks are used for fraud and for laundering.", drop=["laundering"])
+    assert (output.text, output.relaxed) == ("Banks are used for fraud.", ())
+
+
 def test_a_rate_gives_way_to_a_risk_but_a_promise_does_not():
     text = "The crowd set fire to a school."
     assert Compressor().compress(text, rate=0.5).text == text
