@@ -85,9 +85,8 @@ class Archive:
         lone = [name for name in plain if name not in paired and not _SOURCE.search(PurePosixPath(name).name)]
         starts = {name: list(map(words_of, self.open(name).sample[:30])) for name in plain[:_MOST_COMPARED]}
         shortens = {name: other for name in lone for other in starts if _shortens(starts.get(name, []), starts[other])}
-        sources = paired | {
-            name for name in shortens.values() if len(starts[name]) > 1
-        }  # One line may match by chance.
+        # One line may match by chance.
+        sources = paired | {name for name in shortens.values() if len(starts[name]) > 1}
         lengths = set(map(self._length, sources)) if lone else set()
         for name in lone:
             runs_parallel = name not in sources and lengths and self._length(name) in lengths

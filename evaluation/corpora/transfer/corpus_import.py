@@ -77,7 +77,8 @@ def _splits_in_words(corpus: Corpus) -> str:
 
 
 def read_upload(files: list[Any], settings: ImportSettings) -> Reader:
-    reading = replace(settings.reading, pretokenized=bool(settings.pretokenized))
+    language = settings.language or settings.reading.language
+    reading = replace(settings.reading, pretokenized=bool(settings.pretokenized), language=language)
     return read_records(files[0], reading, targets=files[1:], limits=LIMITS)
 
 

@@ -29,13 +29,7 @@ SEVERAL_LANGUAGES = "xx"
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("dev", "development", "val", "valid", "validation"), "dev"
 )
-# After a split's word that opens a name, these say which part of the split it is, as a number or a short code does.
-_PARTS = "and|sets?|data|dataset|split|corpus|part|full|all|final|small|clean|sentences|pairs|gold|refs?|references?"
-_SIDES = "src|sources?|orig|originals?|input|long|complex|tgt|targets?|comp|compressed|compressions?|short|simple"
-_PHRASE = re.compile(
-    rf"^(?:{'|'.join(_SPLITS)})[_-](?!(?:{'|'.join(_SPLITS)}|{_PARTS}|{_SIDES})(?![a-z]))(?=[a-z]{{3}})"
-    r"|(?<![a-z])(?:pilot|usability|user|unit|stress|smoke|beta|a[_-]?b)[_-]test(?:ing)?(?![a-z])"
-)
+_PHRASE = re.compile(r"(?<![a-z])(?:pilot|usability|user|unit|stress|smoke|beta|a[_-]?b)[_-]test(?:ing)?(?![a-z])")
 _LOOSE_MARK = re.compile(r" [.,?!](?: |$)| (?:n't|'s) ")
 _GLUED_MARK = re.compile(r"\w[,?!](?: |$)|\b[a-z]{4,}\.$")
 
@@ -195,7 +189,7 @@ def _settle_split(record: Record, settings: ImportSettings) -> None:
 def split_in_name(file_name: str) -> str:
     """The split that a name such as written.dev.jsonl tells; or else that of the nearest folder that tells one.
 
-    A word in a phrase, as in "pilot-test" or "train_delays", tells none.
+    A word in a phrase, as in "pilot-test" or "train crash", tells none.
     """
     path = PurePosixPath(file_name.casefold())
     for part in (path.stem, *reversed(path.parent.parts)):

@@ -163,6 +163,12 @@ def test_the_preview_warns_once_of_code_pages_anywhere_in_a_zip(researcher_clien
     assert (page.count("was taken for"), "b.txt was taken for windows-1252" in page) == (1, True)
 
 
+def test_the_chosen_language_joins_a_subtitles_lines(researcher_client, upload):
+    preview = upload("1\n00:00:01,000 --> 00:00:05,000\n市长昨天\n宣布开馆。\n", "a.srt")
+    page = researcher_client.post(preview, CHOICES | {"action": "preview", "language": "zh"})
+    assert [row.record.text for row, _ in page.context["preview"].shown] == ["市长昨天宣布开馆。"]
+
+
 def test_only_the_command_line_names_a_flag(project, run_jobs, tmp_path):
     job = start(project, text := "id,text\n1,One.\n2,\n")
     run_jobs()
@@ -185,10 +191,10 @@ def test_only_the_command_line_names_a_flag(project, run_jobs, tmp_path):
         ("train crash/a.txt", ""),
         ("Test set (2).csv", "test"),
         ("news_dev.csv", "dev"),
-        *((name, "") for name in ("pilot-test.csv", "usability_test.csv", "A-B_test.csv", "train_delays.csv")),
-        *((name, "") for name in ("test-flights/a.txt", "train_test_split.csv")),
+        *((name, "") for name in ("pilot-test.csv", "usability_test.csv", "A-B_test.csv")),
+        ("train_test_split.csv", ""),
         *((name, "test") for name in ("written.test.jsonl", "google_test.csv", "test.src", "test_source.txt")),
-        *((name, "test") for name in ("pilot.test.csv", "lab_test.csv", "test/train_delays.csv")),
+        *((name, "test") for name in ("pilot.test.csv", "lab_test.csv", "test_google.csv")),
         *((name, "train") for name in ("train.csv", "train_set.csv", "train_en.csv", "train-00000-of-00001.jsonl")),
         ("news-dev.txt", "dev"),
     ],
