@@ -90,12 +90,13 @@ def rater_step(step: Callable[[HttpRequest, Rater, int], HttpResponse]) -> View:
     @volunteer_page
     @wraps(step)
     def view(request: HttpRequest, study: Study, rater: Rater | None) -> HttpResponse:
+        link = own_link(study, read_participant(request, study))
         if request.method != "POST":
-            return redirect(study.volunteer_path)  # as after "Try again" on an error page
+            return redirect(link)  # as after "Try again" on an error page
         if (rater := addressed_rater(request, study, rater)) is None:
             if wants_json(request):
                 return _no_place(gettext("This browser has no place in the study."))
-            return show_exit(request, study, "cookies", 403, retry_url=study.volunteer_path)
+            return show_exit(request, study, "cookies", 403, retry_url=link)
         position = read_ticket(request, rater.secret)
         if position is None:
             return show_stranger(request, study)

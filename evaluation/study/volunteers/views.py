@@ -32,7 +32,7 @@ def take(request: HttpRequest, study: Study, rater: Rater | None) -> HttpRespons
     # Where ids are asked for, one that was given earlier in this browser may be somebody else's.
     if rater is not None and not (must_ask_for_id(request, study) and rater.participant_digest):
         if request.method == "POST":
-            return set_secret(redirect(own_link(study, rater.participant)), study, rater.secret)
+            return set_secret(redirect(own_link(study, rater.participant or participant)), study, rater.secret)
         notice = first_answer_stands() if "again" in request.GET else ""
         return set_secret(current_screen(request, rater, notice=notice), study, rater.secret)
     secret = read_secret(request)
@@ -72,7 +72,7 @@ def _join(request: HttpRequest, study: Study, secret: str, participant: str) -> 
         answers=form.answers,
         from_platform=is_from_platform(request, study),
     )
-    link = own_link(study, rater.participant, "done" * (rater.status != Rater.Status.ACTIVE))
+    link = own_link(study, rater.participant or participant, "done" * (rater.status != Rater.Status.ACTIVE))
     return set_secret(redirect(link), study, rater.secret)
 
 

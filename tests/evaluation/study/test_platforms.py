@@ -107,6 +107,17 @@ def test_a_browser_that_gave_an_id_is_asked_for_one_again(project, query):
     assert "CODE-complete" in visitor.join(participant="first")
 
 
+def test_an_id_finds_its_own_page_after_an_error_or_a_withdrawal(project):
+    visitor = Visitor(make_study(project, 1, exits=CODES, id_required=True), "?PROLIFIC_PID=first").start()
+    come_next(visitor, "?PROLIFIC_PID=second").rate(3)
+    assert "Sentence 1 of 1" in visitor.get("reveal/?PROLIFIC_PID=first")
+    visitor.get("withdraw/")
+    visitor.post("withdraw")
+    visitor.link = visitor.study.volunteer_path
+    visitor.get()
+    assert "CODE-withdrawn" in visitor.join(participant="first")
+
+
 def test_a_replacement_gets_in_by_either_parameter(project):
     study = make_study(project, 1, exits=CODES, target_raters=1)
     Visitor(study, "?participant=gone").start()
