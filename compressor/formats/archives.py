@@ -84,13 +84,11 @@ class Archive:
         plain = [name for name in members if not name.lower().endswith((*_STRUCTURED, ".zip"))]
         lone = [name for name in plain if name not in paired and not _SOURCE.search(PurePosixPath(name).name)]
         starts = {name: list(map(words_of, self.open(name).sample[:30])) for name in plain[:_MOST_COMPARED]}
-        shortens = {name: other for name in lone for other in starts if _shortens(starts.get(name, []), starts[other])}
-        # One line may match by chance.
-        sources = paired | {name for name in shortens.values() if len(starts[name]) > 1}
-        lengths = set(map(self._length, sources)) if lone else set()
+        lengths = set(map(self._length, paired)) if lone else set()
         for name in lone:
-            runs_parallel = name not in sources and lengths and self._length(name) in lengths
-            if name in shortens or runs_parallel or (paired and SAYS_OUTPUT.search(name)):
+            shortens = any(_shortens(starts.get(name, []), other) for other in starts.values())
+            says_output = any(map(SAYS_OUTPUT.fullmatch, PurePosixPath(name).name.split(".")))
+            if shortens or (paired and (says_output or self._length(name) in lengths)):
                 del members[name]
                 self.names.remove(name)
                 self.left_out.append(f"{name} (outputs or compressions: import it on its own)")

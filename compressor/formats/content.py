@@ -12,7 +12,7 @@ from compressor.formats.tables import as_text, column_key
 SAYS_OUTPUT = re.compile(
     r"(?<![a-z])(out|outputs?|hypo?|hypothes[ie]s|preds?|predict[a-z]+|sys|system|model|generated)(?![a-z])", re.I
 )
-_SAYS_GOLD = re.compile(r"gold|annotator|reference", re.I)
+_SAYS_GOLD = re.compile(r"gold|annotator|reference|human", re.I)
 _HINTS_AT_GOLD = re.compile(rf"{_SAYS_GOLD.pattern}|compress|short|summar|target", re.I)
 _ABOUT_TEXT = re.compile(r"prompt|instruction|token|lemma|context|comment|note|error|metadata|annotations", re.I)
 _RUNNING_TEXT = re.compile(r"[^\W\d]\S{0,9} \S{0,9}[^\W\d]|[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{4}")
@@ -40,7 +40,7 @@ def roles_by_content(sample: list[Item], names: list[str], options: ReadOptions)
         return named
     # Nothing in "Maria" or "t5" tells a person from a model, so beside a named sentence such a column is only offered.
     alike = [name for name in lookalikes(sample, names, text) if not named.text or _HINTS_AT_GOLD.search(name)]
-    found = tuple(name for name in alike if not SAYS_OUTPUT.search(column_key(name)))
+    found = tuple(name for name in alike if _HINTS_AT_GOLD.match(name) or not SAYS_OUTPUT.search(column_key(name)))
     compressions = options.compression_columns or named.compressions or found or (NO_COLUMN,)
     if compressions is found and not all(_SAYS_GOLD.search(name) or name.startswith("column ") for name in found):
         advice = f"If a system wrote any, name the columns of gold, or - for none{flag('--compression-column')}."

@@ -142,7 +142,8 @@ def _column_of_outputs(sample: list[Item], names: list[str], file_name: str) -> 
     alike = lookalikes(sample[:SAMPLE_ROWS], names, source or named, share=0.4)
     golds = columns.find_roles(tuple(names), ReadOptions()).compressions
     likely = [named, *alike] if named or alike else [columns.pick(names, _LAST_RESORT), *golds]
-    found = [name for name in names if name in likely or len(names) == 1 or holds_text(sample[:SAMPLE_ROWS], name)]
+    likely += [name for name in names if (named in golds or not named) and holds_text(sample[:SAMPLE_ROWS], name)]
+    found = [name for name in names if name in likely or len(names) == 1]
     if len(found) != 1:
         raise TerselyError(
             f"Which column of {file_name} holds the outputs? Name one{flag('--output-column')}: "

@@ -44,8 +44,6 @@ class Language:
     closers: frozenset[str] = frozenset()  # Abbreviations that often do.
     before_numbers: frozenset[str] = frozenset()  # The "no" of "No. 5".
     quotatives: frozenset[str] = frozenset()  # After a quotation, these make all of it a part of their sentence.
-    # Five tokens with an abbreviation in the middle, where that ends a sentence though no function word follows.
-    sentence_break: re.Pattern[str] | None = None
 
     # Printing
     article_before: Callable[[Sequence[Token], int], str | None] | None = None  # For mending a/an.

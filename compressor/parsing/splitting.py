@@ -86,8 +86,7 @@ def _ends_sentence(tokens: Sequence[Token], stop: int, end: int, caseless: bool,
     if text in language.closers and end == stop + 1 and not opens:
         # "Brill & Co. Profits fell", but not "Brill & Co. Chairman Ann Lee".
         return [token.text for token in tokens[end : end + 2]] == words[:2] and _is_clause(words)
-    around = " ".join(token.text for token in tokens[max(stop - 2, 0) : stop + 3])
-    return opens or bool(language.sentence_break and language.sentence_break.fullmatch(around))
+    return opens
 
 
 def _is_clause(words: list[str]) -> bool:

@@ -30,7 +30,10 @@ _PATH = (
     rf"|(?<![A-Za-z0-9\\])(?:[A-Za-z]:|%\w{{1,60}}%|\\\\{_FILE})\\(?:{_FOLDER}\\){{0,40}}(?:{_FILE})?"
 )
 _TAG = r"""</?[A-Za-z][\w:-]{0,40}(?: [\w:-]{1,40}=(?:"[^"<\n\r\t]*"|'[^'<\n\r\t]*'|[^\s<>"']+)){0,20} ?/?>"""
-_PHONE = r"(?<![\w+.,/-])(?:\+\d(?:[ -]?(?:\(\d{1,4}\) ?)?\d){7,14}|\(\d{3}\) \d{3}-\d{4}|(?<!\d )0[1-9](?: ?\d){8,9})"
+_PHONE = (
+    r"(?<![\w+.,/-])(?:\+\d(?:[ -]?(?:\(\d{1,4}\) ?)?\d){7,14}|\(\d{3}\) \d{3}-\d{4}"
+    r"|(?<!\d )0[1-9](?: ?\d){8,9}(?! \d))"
+)
 # The plural of an abbreviation, such as Spanish "EE. UU.". spaCy has only that one, and is given no spaces.
 _DOUBLED = r"\b(?P<first>[A-Z])(?P=first)\. (?P<second>[A-Z])(?P=second)\."
 _VERBATIM = re.compile(

@@ -161,8 +161,9 @@ def read_subtitles(file: Input) -> Subtitles:
 
 
 def _is_rolling(cues: Sequence[Cue]) -> bool:
-    """Most cues open with a line of the one before. In a chant they do too, but bring no new line."""
-    shown = [text.split("\n") for cue in cues if (text := cue.shown)]
+    """Most cues open with a spoken line of the one before. In a chant they do too, but bring no new line."""
+    spoken = ([line for line in cue.shown.split("\n") if line[-1:] not in ":])♪"] for cue in cues)
+    shown = [lines for lines in spoken if lines]
     repeats = [(earlier, later) for earlier, later in pairwise(shown) if later[0] in earlier]
     return len(repeats) >= max(2, len(shown) / 2) and any(later[-1] not in earlier for earlier, later in repeats)
 

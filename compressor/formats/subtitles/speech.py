@@ -5,6 +5,7 @@ A turn is what one speaker says in one cue. A part is where a sentence and a tur
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -38,7 +39,8 @@ _LABEL = re.compile(rf"\s*(?:>>+\s*{_TITLED}{_COLON}|(?:{_DASH}\s*)?{_SOUNDS}{_N
 _NEW_LINE = re.compile(rf"^[^\S\n]*(?:{_DASH}|[♪♫]|{_SOUNDS}{_NAME})|(?<=[♪♫]\n)", re.MULTILINE)
 # The dash after "U.S." opens an aside.
 _MID_LINE = re.compile(rf"(?<!\.\w)[{STOPS}][\"”’»]? +(?={_DASH} ?[^\s{_LOWER}-])")
-_SIGN = re.compile(rf"[{_UPPER}\W\d]*[{_UPPER}]{{2}}[\d\s]*")
+# "NO ENTRY" or "LONDON, 1940". One word in capitals, such as "FBI" or "OK", is as likely to be spoken.
+_SIGN = re.compile(rf"\s*[{_UPPER}]{{2,}}\W[{_UPPER}\W\d]*[{_UPPER}\d]\s*")
 
 
 @dataclass(eq=False)
@@ -176,7 +178,9 @@ def subtitle_records(file: Input, options: ReadOptions) -> Iterator[Record]:
     cps, language = options.max_cps or DEFAULT_CPS, options.language or subtitles.language or "en"
     mark = {"language": language} if subtitles.language else {}
     turns = {cue.number: turns_of(cue) for cue in subtitles.cues}
-    sentences = list(sentences_of([turn for each in turns.values() for turn in each], language))
+    in_order = [turn for each in turns.values() for turn in each]
+    _take_back_doubtful_names(in_order)
+    sentences = list(sentences_of(in_order, language))
     widths = {part: len(spell(each.tokens[at] for at in part.indices)) for each in sentences for part in each.parts}
     for sentence in sorted(sentences, key=lambda each: each.parts[0].turn.cue.number):
         # The spaces that join its cues take no time.
@@ -193,6 +197,15 @@ def subtitle_records(file: Input, options: ReadOptions) -> Iterator[Record]:
             metadata={"max_chars": max(_least(sentence.tokens), budget), "time": first.time} | mark,
             line=first.lines.start + 1,
         )
+
+
+def _take_back_doubtful_names(turns: Sequence[Turn]) -> None:
+    """A corpus would lose the "Star Wars" of "Star Wars: A New Hope", so such a name must come twice to count."""
+    counts = Counter(turn.label for turn in turns)
+    for turn in turns:
+        label = turn.cue.text[turn.start : turn.speech]
+        if counts[turn.label] == 1 and not label.isupper() and re.fullmatch(r"\w[\w ]*: ", label):
+            turn.speech = turn.start
 
 
 def _least(tokens: Sequence[Token]) -> int:

@@ -1,7 +1,7 @@
 """English, and its word lists."""
 
 from compressor.languages.english.articles import article_before
-from compressor.languages.english.tokenising import BEFORE_NUMBERS, CLOSERS, SENTENCE_BREAK, TITLES, english_tokenizer
+from compressor.languages.english.tokenising import BEFORE_NUMBERS, CLOSERS, TITLES, english_tokenizer
 from compressor.languages.language import Language
 
 ENGLISH = Language(
@@ -12,7 +12,6 @@ ENGLISH = Language(
     titles=TITLES,
     closers=CLOSERS,
     before_numbers=BEFORE_NUMBERS,
-    sentence_break=SENTENCE_BREAK,
     article_before=article_before,
     clitics=True,
 )

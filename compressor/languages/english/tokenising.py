@@ -1,6 +1,5 @@
 """English's tokens, and the abbreviations that decide where its sentences end."""
 
-import re
 from typing import Any
 
 from compressor.languages.language import without_emoticons
@@ -17,8 +16,6 @@ TITLES = frozenset(
 )
 CLOSERS = frozenset({"Co.", "Corp.", "Inc.", "Ltd.", "Bros.", "Jr.", "al."})
 BEFORE_NUMBERS = frozenset({"no", "nos", "vol", "art", "sec", "ch", "fig", "figs", "eq", "ref", "refs", "tab"})
-# "at 9 a.m. Customers queue": a plural after a time, unless the time opens the sentence or the word belongs to it.
-SENTENCE_BREAK = re.compile(r"[a-z]+ [\d:.]+ [ap]\.m\. [A-Z][a-z]+(?<!day)s (?!time$|morning$|night$)[a-z]+")
 
 
 def english_tokenizer(code: str = "en") -> Any:

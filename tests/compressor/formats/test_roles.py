@@ -39,7 +39,6 @@ def outputs(data, name="out.csv", ids=IDS):
         ("id;text;compression;GPT-4", [SOURCES, GOLD, PARAPHRASES]),
         ("id;text;compression;GPT-4", [SOURCES, GOLD, ["博物館が開く。", "雪で休校した。"]]),
         ("id;text;compression;GPT-4", [SOURCES, GOLD, ["", "Bad weather."]]),
-        ("id;text;output;mine", [SOURCES, GOLD, PARAPHRASES]),
         ("id;text;title", [SOURCES, PARAPHRASES]),
     ],
 )
@@ -104,7 +103,7 @@ def test_outputs_in_a_zip_are_named_as_left_out(files):
 @pytest.mark.parametrize(
     ("files", "left_out", "count"),
     [
-        ({"a_txt": SOURCES, "b_txt": GOLD, "c_txt": PARAPHRASES}, ["b.txt", "c.txt"], 2),
+        ({"a_txt": SOURCES, "b_txt": GOLD, "c_txt": PARAPHRASES}, ["b.txt"], 4),
         ({"a_txt": SOURCES[:1], "b_txt": GOLD[:1], "c_txt": SOURCES[1:]}, ["b.txt"], 2),
         ({"a_src": SOURCES, "a_ref": GOLD, "b_src": PARAPHRASES}, [], 4),
         ({"a_src": SOURCES * 2000, "a_ref": GOLD * 2000, "c_txt": PARAPHRASES * 2000}, ["c.txt"], 4000),
@@ -143,6 +142,17 @@ def test_columns_that_may_be_a_system_s_are_offered_and_become_gold_once_named(h
     assert (next(iter(reader)).gold, reader.guesses.lookalikes) == ([], names)
     first, _ = read_records(data, ReadOptions(compression_columns=tuple(names)), name="a.csv")
     assert [(gold.annotator, gold.text) for gold in first.gold] == list(zip(names, [GOLD[0], OTHER[0]], strict=True))
+
+
+@pytest.mark.filterwarnings("ignore:Taken for gold")
+@pytest.mark.parametrize("name", ["gold_output", "reference_output", "compressed_output", "human output"])
+def test_a_heading_that_opens_as_gold_is_gold_though_it_says_output(name):
+    first, _ = read_records(table(f"sentence;{name}", SOURCES, GOLD), name="a.csv")
+    assert first.compressions == GOLD[:1]
+
+
+def test_a_column_named_output_is_taken_beside_other_text():
+    assert outputs(table("id;output;explanation", IDS, OTHER, PARAPHRASES)) == OTHER
 
 
 @pytest.mark.parametrize("header", ["Satz;Kürzung", "text;bart_summary"])

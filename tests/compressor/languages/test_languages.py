@@ -66,7 +66,7 @@ def test_each_language_has_its_own_tokens_and_prints_as_it_was(language, text, t
         ("fr", ["Voir p. 12, cf. chap. 3.", "Il est parti.", "3 amis restent."]),
         ("ja", ["知事は「とても楽しみです。ぜひ来てください。」と述べた。", "「はい。」", "その後に帰った。"]),
         ("ja", [f"「{'とても楽しみです。' * 9}」と述べた。", "駅（新しい。広い）に着いた。"]),
-        ("en", ["It opens at 9 a.m.", "Customers queue early.", "At 9 a.m. James left.", "The U.S. Senate voted."]),
+        ("en", ["It opens at 9 a.m. Christmas day.", "At 9 a.m. James left.", "The U.S. Senate voted."]),
         ("en", ["It opens at 9 a.m. Monday and at 8 a.m. Fridays too.", "It shut at 5 p.m. Paris time."]),
         ("hi", ["किसान बाज़ार गया।", "वह लौट आया।"]),
         ("ar", ["هل ذهب الولد؟", "نعم ذهب."]),

@@ -93,6 +93,10 @@ def test_a_name_stays_and_so_does_the_sentence(name):
     ("cues", "expected"),
     [
         ([(1, 3, "He sold the"), (1.5, 3.5, "{\\an8}NO ENTRY"), (3, 5, "house.")], ["He sold the house.", "NO ENTRY"]),
+        ([(1, 3, "He was in the"), (3, 4, "FBI"), (4, 5, "until May.")], ["He was in the FBI until May."]),
+        ([(1, 3, "Star Wars: A New Hope won.")], ["Star Wars: A New Hope won."]),
+        ([(1, 2, "Jo: Hello."), (2, 3, "Jo: Come in.")], ["Hello.", "Come in."]),
+        ([(1, 2, "JO:\nHello."), (2, 3, "JO:\nCome in."), (3, 4, "JO:\nSit.")], ["Hello.", "Come in.", "Sit."]),
         ([(1, 3, "He sold the"), (3, 4, "NO ENTRY"), (4, 5, "house.")], ["He sold the house.", "NO ENTRY"]),
         ([(1, 3, "He sold the"), (2, 9, "Paris"), (3, 5, "house.")], ["He sold the house.", "Paris"]),
         ([(1, 3, "He sold the"), (2, 3, "Paris"), (3, 5, "house.")], ["He sold the house.", "Paris"]),
@@ -103,7 +107,7 @@ def test_a_name_stays_and_so_does_the_sentence(name):
         ([(1, 3, "♪ I love you ♪"), (3, 5, "I was thinking.")], ["♪ I love you ♪", "I was thinking."]),
         ([(1, 3, "And now"), (3, 5, "♪ I will"), (5, 7, "love you ♪")], ["And now", "♪ I will love you ♪"]),
         ([(1, 3, "He left."), (3, 5, "(door slams) She came.")], ["He left.", "She came."]),
-        ([(1, 3, "He was"), (3, 5, "Anna: I know.")], ["He was", "I know."]),
+        ([(1, 3, "He was"), (3, 5, "ANNA: I know.")], ["He was", "I know."]),
     ],
 )
 def test_a_sentence_joins_only_its_own_cues(cues, expected):
