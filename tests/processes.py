@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -44,7 +45,9 @@ class Site:
 
     def start(self, *arguments):
         command = [self.program, *map(str, arguments)]
-        return subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE, text=True)
+        # Under nohup, the command would inherit a deafness to SIGHUP.
+        hear = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
+        return subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE, text=True, preexec_fn=hear)
 
     def run(self, *arguments, **options):
         result = self.attempt(*arguments, **options)
