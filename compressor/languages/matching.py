@@ -30,12 +30,13 @@ def way_forward(language: Language) -> str:
     return f"Train a system on {language.name} gold and use that{command}, or use an endpoint."
 
 
-def foreign_warning(sentences: Iterable[Sequence[Token]]) -> str:
+def foreign_warning(sentences: Iterable[Sequence[Token]], advice: str = "") -> str:
     """A warning about the first of these sentences that is plainly not English; empty if there is none."""
     for tokens in sentences:
         if is_plainly_foreign([token.text for token in tokens]):
             opening = "".join(token.text + token.space for token in tokens[:6]).strip()[:60]
-            return f"“{opening}…” does not look like English. If it is not, give its language{flag('--language')}."
+            advice = advice or f"If it is not, give its language{flag('--language')}."
+            return f"“{opening}…” does not look like English. {advice}"
     return ""
 
 

@@ -88,7 +88,8 @@ function show(question, answer) {
   if (question.max_chars) rate = null;
   shown = { question, answer };
   reasons = answer;
-  showStatus(answer.warnings.join(" "));
+  showStatus("");
+  Object.assign(element("warnings"), { textContent: answer.warnings.join(" "), hidden: !answer.warnings.length });
   Object.assign(element("results"), { hidden: false, ariaBusy: "false" });
   draw();
 }

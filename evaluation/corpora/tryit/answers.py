@@ -64,7 +64,7 @@ def answer(question: Json) -> Json:
             row["systems"][name] = output
             if "error" not in output:
                 output["seen_in_training"] = compressor.was_trained_on(" ".join(row["tokens"]))
-    warning = "" if language else foreign_warning(sentences)
+    warning = "" if language else foreign_warning(sentences, "For another language, train a system on its gold.")
     return {"sentences": rows, "signatures": signatures, "warnings": [warning] if warning else []}
 
 
