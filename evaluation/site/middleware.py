@@ -51,12 +51,15 @@ def refuse_bad_requests(get_response: Handler) -> Handler:
 
 
 def show_file_warnings(get_response: Handler) -> Handler:
-    """Only the first is shown: a page may read a file twice, and a zip may hold hundreds."""
+    """Only the first of each kind is shown: a page may read a file twice, and a zip may hold hundreds."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        shown: set[type[Warning]] = set()
+
         def show(warning: Warning) -> None:
-            messages.warning(request, str(warning))
-            WARN.set(lambda later: None)
+            if type(warning) not in shown:
+                shown.add(type(warning))
+                messages.warning(request, str(warning))
 
         earlier = WARN.set(show)
         try:

@@ -163,6 +163,12 @@ def test_the_preview_warns_once_of_code_pages_anywhere_in_a_zip(researcher_clien
     assert (page.count("was taken for"), "b.txt was taken for windows-1252" in page) == (1, True)
 
 
+def test_a_guessed_code_page_does_not_hide_guessed_gold(researcher_client, upload):
+    text = "Satz;Kürzung\nDie alte Mühle öffnet im Juni wieder.;Die Mühle öffnet wieder.\n"
+    page = researcher_client.get(upload(text, encoding="cp1252")).text
+    assert (page.count("was taken for windows-1252"), page.count("Taken for gold, by a guess")) == (1, 1)
+
+
 def test_the_chosen_language_joins_a_subtitles_lines(researcher_client, upload):
     preview = upload("1\n00:00:01,000 --> 00:00:05,000\n市长昨天\n宣布开馆。\n", "a.srt")
     page = researcher_client.post(preview, CHOICES | {"action": "preview", "language": "zh"})
