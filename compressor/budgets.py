@@ -78,7 +78,7 @@ class Budget:
     def is_met_by(self, output: "Compression | Rewrite") -> bool | None:
         """A promise must hold exactly; a rate or a number of tokens to within a tenth, or one token."""
         if target := self.target_tokens(len(output.tokens)):
-            return abs(output.length - target) <= max(1, target / 10)
+            return abs(output.length - target) <= tolerance(target)
         if self.max_chars:
             return len(output.text) <= self.max_chars
         low, high = self.words or self.min_words, self.words or self.max_words
@@ -90,6 +90,11 @@ class Budget:
         if both := keep & drop:
             raise TerselyError(f"“{tokens[min(both)].text}” is pinned both to keep and to drop.")
         return keep, drop
+
+
+def tolerance(target: int) -> int:
+    """By how many tokens an output may miss a rate, and still meet it."""
+    return max(1, target // 10)
 
 
 def _indices(pins: Collection[int | str], tokens: Sequence[Token]) -> set[int]:

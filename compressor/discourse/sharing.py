@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from compressor.budgets import Budget
+from compressor.budgets import Budget, tolerance
 from compressor.choosing import ScoredSentence, minimum_length
 from compressor.errors import TerselyError
 from compressor.punctuation import is_word
@@ -36,7 +36,7 @@ def share_budget(sentences: Sequence[ScoredSentence], budget: Budget) -> list[Co
     # A document is counted as printed, with one space or line break after each sentence but the last.
     space = int(unit == "chars")
     options = [{size + space: each for size, each in own.every_length(pins, unit).items()} for own in sentences]
-    most = total.high if total.target is None else total.target + max(1, total.target // 10)
+    most = total.high if total.target is None else total.target + tolerance(total.target)
     if sum(map(min, options)) <= most and (chosen := best_split(options, total)):
         return chosen
     pinned = [index for index, sentence in enumerate(sentences) if pins.pins(sentence.parsed.tokens)[0]]

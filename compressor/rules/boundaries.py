@@ -86,7 +86,7 @@ def held_apart(s: ParsedSentence, boundary: Boundary) -> list[Clause]:
     asides = {head: opener for head in left if (opener := _opener(s, head)) is not None and opener != head}
     clauses = _between_phrases(s, boundary, asides.keys())
     # An aside that is opened before its verb is closed again, by this mark or a later one.
-    if closers := [each for each in separators(s) if mark <= each < meeting]:
+    if asides and (closers := [each for each in separators(s) if mark <= each < meeting]):
         clauses += [(~head, ~opener, ~meeting, *closers) for head, opener in asides.items()]
     return clauses
 

@@ -1,6 +1,7 @@
 """Rules as clauses over "token i is kept". Both solvers, the relaxation and the explanations read these values."""
 
 from collections.abc import Callable, Container, Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from compressor.parsing import ParsedSentence
@@ -44,6 +45,10 @@ def needs(token: int, *any_of: int) -> Clause:
 
 def together(first: int, second: int) -> list[Clause]:
     return [(~first, second), (~second, first)]
+
+
+def all_together(tokens: Iterable[int]) -> list[Clause]:
+    return [clause for pair in pairwise(tokens) for clause in together(*pair)]
 
 
 def holds(literal: int, kept: Container[int]) -> bool:

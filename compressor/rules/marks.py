@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import pairwise
 
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import BRACKETS, is_dash, is_mark, is_stop, pairs, sides
@@ -15,7 +14,7 @@ from compressor.rules.boundaries import (
     set_off,
     words_between,
 )
-from compressor.rules.clauses import Clause, Finding, needs, rule, together
+from compressor.rules.clauses import Clause, Finding, all_together, needs, rule, together
 from compressor.rules.syntax import is_verb
 
 # Marks further apart than this are not kept from meeting: each would need all the phrases between them to go.
@@ -101,7 +100,7 @@ def quotation(s: ParsedSentence) -> Iterator[Finding]:
         tops = [word for word in inside if not left < s.heads[word] < right]
         clauses: list[Clause] = [(~word, ~s.heads[word], left) for word in tops]
         if len(inside) <= _SHORT_QUOTATION and not any(is_verb(s, word) for word in inside):
-            clauses += [clause for pair in pairwise(inside) for clause in together(*pair)]
+            clauses += all_together(inside)
         yield left, clauses
 
 

@@ -1,7 +1,7 @@
 """The careful rules that keep phrases and lists grammatical."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from compressor.languages.english.grammar import (
     CORRELATIVES,
@@ -10,7 +10,7 @@ from compressor.languages.english.grammar import (
 )
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_mark
-from compressor.rules.clauses import Finding, needs, rule, together
+from compressor.rules.clauses import Finding, all_together, needs, rule, together
 from compressor.rules.cues import find
 from compressor.rules.syntax import (
     SUBJECTS,
@@ -71,7 +71,7 @@ def correlative(s: ParsedSentence) -> Iterator[Finding]:
 @rule("fixed_phrase", "A fixed phrase such as “as well as” or “rather than” stays whole or goes whole.")
 def fixed_phrase(s: ParsedSentence) -> Iterator[Finding]:
     for cue in find(s, FIXED_PHRASES):
-        yield cue[0], [clause for pair in pairwise(cue) for clause in together(*pair)]
+        yield cue[0], all_together(cue)
 
 
 @rule("coordination", "Words in a list need their conjunction, and the conjunction needs a word on each side.")

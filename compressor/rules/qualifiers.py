@@ -1,11 +1,10 @@
 """The meaning rules for words that weaken or bound a claim: hedges, limits, standing and alternatives."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from compressor.languages.english import meaning as words
 from compressor.parsing import ParsedSentence
-from compressor.rules.clauses import Finding, needs, rule, together
+from compressor.rules.clauses import Finding, all_together, needs, rule
 from compressor.rules.cues import all_need, find, is_name, next_word, qualified, top_of, up_to_verb
 from compressor.rules.syntax import SUBJECTS, conjuncts, dependants, is_verb, labelled, sharing, words_below
 
@@ -140,4 +139,4 @@ def alternative(s: ParsedSentence) -> Iterator[Finding]:
         if not any(branch > index for branch in branches):  # "Ten or so", "whether or not".
             branches += next_word(s, range(index, index + 1))
         # "A nursing or a law degree": what tells two branches apart is part of them.
-        yield index, [clause for pair in pairwise(sorted({index, *branches})) for clause in together(*pair)]
+        yield index, all_together(sorted({index, *branches}))

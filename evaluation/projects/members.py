@@ -38,10 +38,14 @@ def may_issue_link(owner: User, member: User) -> bool:
     return not member.memberships.exclude(project__in=owned).exists()
 
 
+def is_only_owner(membership: Membership) -> bool:
+    return not membership.project.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists()
+
+
 def _keep_an_owner(membership: Membership) -> None:
     # Holding the project's row stops two owners from removing each other at the same moment.
     Project.objects.select_for_update().get(pk=membership.project_id)
-    if not membership.project.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
+    if is_only_owner(membership):
         raise TerselyError("A project needs an owner. Make somebody else an owner first.")
 
 

@@ -111,16 +111,16 @@ def sentences_of(turns: Sequence[Turn], language: str) -> Iterator[Spoken]:
                 number = bisect_right(starts, position) - 1
                 turn, offset = passage[number], passage[number].speech + position - starts[number]
                 position += len(token.text)
-                ends_line = not turn.cue.text[offset + len(token.text) :].partition("\n")[0].strip()
-                # Latin words keep their spaces in any language.
-                if (
-                    is_unspaced
-                    and ends_line
-                    and not (token.text + text[position : position + 9].lstrip()[:1]).isascii()
-                ):
+                if is_unspaced and _runs_on(token, turn.cue.text[offset:], text[position : position + 9]):
                     token = Token(token.text, "")
                 placed.append((turn, token, offset))
             yield from _cut(placed)
+
+
+def _runs_on(token: Token, rest_of_cue: str, following: str) -> bool:
+    """Whether only a line's end parts a token from the next. Latin words keep their spaces in any language."""
+    ends_line = not rest_of_cue[len(token.text) :].partition("\n")[0].strip()
+    return ends_line and not (token.text + following.lstrip()[:1]).isascii()
 
 
 def _passages(turns: Sequence[Turn]) -> list[list[Turn]]:

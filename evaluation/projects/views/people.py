@@ -75,7 +75,7 @@ def member(request: SignedInRequest, project: Project, member_id: int) -> HttpRe
                 )
             return redirect("home") if member.user == request.user else redirect("projects:people", project.slug)
     context = {"member": member, "form": form, "may_issue_link": members.may_issue_link(request.user, member.user)}
-    context["is_only_owner"] = not project.memberships.filter(role=Role.OWNER).exclude(pk=member.pk).exists()
+    context["is_only_owner"] = members.is_only_owner(member)
     return render(request, "projects/member.html", context)
 
 

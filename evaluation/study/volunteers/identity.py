@@ -84,12 +84,14 @@ def read_participant(request: HttpRequest, study: Study) -> str:
 def addressed_rater(request: HttpRequest, study: Study, rater: Rater | None) -> Rater | None:
     """An id in the address outranks the cookie, which on a shared computer may have become somebody else's."""
     participant = read_participant(request, study)
-    return find_participant(study, participant) if participant else rater
+    if not participant or (rater and rater.participant == participant):
+        return rater
+    return find_participant(study, participant)
 
 
 def make_mark(secret: str) -> str:
     """Tells whose page a link stood on. It is no ticket, since addresses are kept in histories and logs."""
-    return hmac.new(secret.encode(), b"mark", "sha256").hexdigest()[:8]
+    return _signed(secret, "mark")[:8]
 
 
 def must_ask_for_id(request: HttpRequest, study: Study) -> bool:
@@ -100,7 +102,11 @@ def must_ask_for_id(request: HttpRequest, study: Study) -> bool:
 
 def make_ticket(secret: str, position: int = 0) -> str:
     """Names one trial of one rater, or with 0 their other forms. No other site can forge it, so it stops CSRF too."""
-    return f"{position}.{hmac.new(secret.encode(), b'%d' % position, 'sha256').hexdigest()[:20]}"
+    return f"{position}.{_signed(secret, str(position))[:20]}"
+
+
+def _signed(secret: str, text: str) -> str:
+    return hmac.new(secret.encode(), text.encode(), "sha256").hexdigest()
 
 
 def read_ticket(request: HttpRequest, secret: str) -> int | None:
