@@ -8,7 +8,7 @@ from typing import NamedTuple
 from compressor.formats.subtitles.cues import Cue
 from compressor.languages import Language
 
-_EMPTY_PAIR = re.compile(r"<([A-Za-z]+)\b[^<>]*></\1>")
+_NAMED_TAG = re.compile(r"<(?P<closes>/?)(?P<name>[a-z]+)")
 
 
 class Run(NamedTuple):
@@ -51,14 +51,25 @@ def with_tags(runs: Sequence[Run], cue: Cue, escape: bool) -> str:
         text += run.text + run.after
     text = text.rstrip()
     written, position = [], 0
-    for offset, tag in cue.tags:
-        place = max(position, _place(offset, tag.startswith("</"), runs, places))
+    placed = [(_place(offset, tag.startswith("</"), runs, places), tag) for offset, tag in cue.tags]
+    for place, tag in sorted(_without_empty_pairs(placed), key=lambda each: each[0]):
         written += [_escaped(text[position:place], escape), tag]
         position = place
-    raw = "".join([*written, _escaped(text[position:], escape)])
-    while _EMPTY_PAIR.search(raw):
-        raw = _EMPTY_PAIR.sub("", raw)
-    return raw
+    return "".join([*written, _escaped(text[position:], escape)])
+
+
+def _without_empty_pairs(placed: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+    """A tag closes the latest open one of its name, whatever lies between. If their words went, both go."""
+    opened: dict[str, list[int]] = {}
+    empty: set[int] = set()
+    for at, (place, tag) in enumerate(placed):
+        if match := _NAMED_TAG.match(tag.lower()):
+            waiting = opened.setdefault(match["name"], [])
+            if not match["closes"]:
+                waiting.append(at)
+            elif waiting and placed[opening := waiting.pop()][0] >= place:
+                empty |= {opening, at}
+    return [each for at, each in enumerate(placed) if at not in empty]
 
 
 def _place(offset: int, closes: bool, runs: Sequence[Run], places: Sequence[int]) -> int:

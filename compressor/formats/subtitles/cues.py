@@ -25,6 +25,8 @@ MAX_CUE_CHARS = 2_000
 _TIMING = re.compile(r"\s*\d+:[\d:.,]+\s*-+>")
 # HTML's tags, WebVTT's times within a cue, and SubStation's overrides such as {\an8}. A {name} is text.
 _TAG = re.compile(r"(</?[A-Za-z][^<>\n]*>|<\d[\d:.]+>|\{\\[^{}\n]*\})")
+# Only italic, bold and underline mean the same in both formats. SRT may write <B>, and WebVTT <b.loud>.
+_SHARED_TAG = re.compile(r"<(/?[ibu])[.\s>]", re.IGNORECASE)
 _LANGUAGE = re.compile(r"WEBVTT.*(?:\n.+)*?\n *Language *:(.*)", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
@@ -102,13 +104,16 @@ class Subtitles:
 
         file = pysubs2.SSAFile()
         for cue in self.cues:
-            raw = changed.get(cue.number, cue.raw)
-            # Of the tags, only italic, bold and underline mean the same in both formats.
-            pieces = [each for at, each in enumerate(_TAG.split(raw)) if not at % 2 or re.fullmatch("</?[ibu]>", each)]
+            pieces = _TAG.split(changed.get(cue.number, cue.raw))
             recode = html.unescape if format == "srt" else lambda text: html.escape(html.unescape(text), quote=False)
-            text = "".join(each if _TAG.fullmatch(each) else recode(each) for each in pieces)
+            text = "".join(_shared(each) if at % 2 else recode(each) for at, each in enumerate(pieces))
             file.append(pysubs2.SSAEvent(cue.start, cue.end, text))
         return file.to_string(format, keep_ssa_tags=True)
+
+
+def _shared(tag: str) -> str:
+    match = _SHARED_TAG.match(tag)
+    return f"<{match[1].lower()}>" if match else ""
 
 
 def check_speed(cps: float | None) -> None:
