@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from compressor.errors import TerselyError
 from compressor.formats.columns import make_gold, word_list
-from compressor.formats.content import SAYS_OUTPUT, Words, reuses, total, words_of
+from compressor.formats.content import SAYS_OUTPUT, reuses, total, words_of
 from compressor.formats.objects import read_objects
 from compressor.formats.records import Guesses, Limits, Record, as_text, clean, tokens_in
 from compressor.formats.sources import Allowance, Input
@@ -42,7 +42,7 @@ class Member:
 
 class Archive:
     def __init__(self, file: Input, guesses: Guesses) -> None:
-        self.file, self.zip = file, open_zip(file)
+        self.file, self.zip, self.allowance = file, open_zip(file), Allowance(file.allowance.limits)
         found = [info for info in self.zip.infolist() if not info.is_dir() and not _LITTER.search(info.filename)]
         limits = file.allowance.limits or Limits()
         if len(found) > limits.files:
@@ -53,12 +53,13 @@ class Archive:
             (guesses.left_out if ignored else guesses.files).append(info.filename)
         self.names, self.left_out = guesses.files, guesses.left_out
 
-    def open(self, name: str) -> Input:
+    def open(self, name: str, allowance: Allowance | None = None) -> Input:
+        """A look ahead brings an allowance of its own, so that no byte counts twice."""
         try:
             stream = self.zip.open(name)
         except (RuntimeError, ValueError, OSError, zipfile.BadZipFile) as error:
             raise TerselyError(f"Cannot unpack {name}: it is damaged, or needs a password.") from error
-        return Input(stream, name, self.file.told_encoding, self.file.allowance)
+        return Input(stream, name, self.file.told_encoding, allowance or self.allowance)
 
     def members(self) -> list[Member]:
         plain = [name for name in self.names if not name.lower().endswith(_STRUCTURED)]
@@ -83,23 +84,21 @@ class Archive:
         """A lone file holds no sentences of its own if it shortens another, or has a line for each line of a pair."""
         plain = [name for name in members if not name.lower().endswith((*_STRUCTURED, ".zip"))]
         lone = [name for name in plain if name not in paired and not _SOURCE.search(PurePosixPath(name).name)]
-        starts = {name: list(map(words_of, self.open(name).sample[:30])) for name in plain[:_MOST_COMPARED]}
-        lengths = set(map(self._length, paired)) if lone else set()
+        sampled, counted = Allowance(self.allowance.limits), Allowance(self.allowance.limits)
+        starts = {name: list(map(words_of, self.open(name, sampled).sample[:30])) for name in plain[:_MOST_COMPARED]}
+        lengths = {_length(self.open(name, counted)) for name in paired if lone}
         for name in lone:
-            shortens = any(_shortens(starts.get(name, []), other) for other in starts.values())
+            rows = starts.get(name, [])
+            shortens = any(total(rows) < 0.9 * total(other) and reuses(rows, other) for other in starts.values())
             says_output = any(map(SAYS_OUTPUT.fullmatch, PurePosixPath(name).name.split(".")))
-            if shortens or (paired and (says_output or self._length(name) in lengths)):
-                del members[name]
+            if shortens or (paired and (says_output or _length(self.open(name, counted)) in lengths)):
                 self.names.remove(name)
                 self.left_out.append(f"{name} (outputs or compressions: import it on its own)")
-        return list(members.values())
-
-    def _length(self, name: str) -> int:
-        return max((number for number, line in self.open(name).lines() if line != ""), default=0)
+        return [members[name] for name in self.names if name in members]
 
 
-def _shortens(rows: Words, sentences: Words) -> bool:
-    return total(rows) < 0.9 * total(sentences) and reuses(rows, sentences)
+def _length(file: Input) -> int:
+    return max((number for number, line in file.lines() if line != ""), default=0)
 
 
 def by_annotator(file_name: str, records: Iterable[Record]) -> Iterator[Record]:

@@ -66,11 +66,10 @@ def _spaced(values: Iterable[object] | None) -> str:
 
 
 def _json_line(record: Record) -> bytes:
-    row = {"id": record.id, "document": record.document, "text": record.text, "compressions": record.compressions}
+    row: dict[str, Any] = {"id": record.id, "document": record.document, "text": record.text}
+    row |= {"compressions": record.compressions, "split": record.split, "tokens": _words(record)}
     notes = [{"compression": gold.text} | _details(gold) for gold in record.gold]
-    return json_line(
-        row | {"split": record.split, "tokens": _words(record), "annotations": notes, "metadata": record.metadata}
-    )
+    return json_line(row | {"annotations": notes, "metadata": record.metadata})
 
 
 def _table(format: str, records: Records) -> Iterator[bytes]:

@@ -62,8 +62,7 @@ def _from_stream(file: Input) -> Iterator[Item]:
             in_array = not in_array
             text.advance(text.position + 1)
         else:
-            line = text.line
-            yield from _items(line, text.value())
+            yield from _items(text.line, text.value())
     if in_array:
         raise TerselyError(f"{file.name} is cut short: its list is never closed.")
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
+from itertools import count
 from typing import Any
 
 from compressor.errors import TerselyError
@@ -188,15 +189,13 @@ def tokens_in(text: str, words: Iterable[str]) -> list[Token] | None:
 
 def split_running(records: Iterable[Record], split: Callable[[str], Iterable[list[Token]]]) -> Iterator[Record]:
     """Turn each paragraph of running text into its sentences, and count those that have no id of their own."""
-    count = 0
+    numbers = count(1)
     for record in records:
         sentences = [record]
         if record.running and not record.error:
             sentences = [replace(record, text=spell(part), tokens=part, running=False) for part in split(record.text)]
-        for sentence in sentences:
-            count += 1
-            if sentence.numbered:
-                sentence.id = str(count)
+        for sentence, number in zip(sentences, numbers, strict=False):
+            sentence.id = str(number) if sentence.numbered else sentence.id
             yield sentence
 
 

@@ -79,9 +79,13 @@ class _Metered(io.RawIOBase):
 
 
 def _unpacked(stream: IO[bytes], name: str, allowance: Allowance) -> Any:
-    raw = io.BufferedReader(_Metered(stream, name, allowance), HEAD_BYTES)
-    unpack = next((unpack for magic, unpack in _PACKED.items() if re.match(magic, raw.peek())), None)
-    return io.BufferedReader(_Metered(unpack(raw), name, allowance), HEAD_BYTES) if unpack else raw
+    """Of a packed file, only the unpacked bytes count against the allowance."""
+    raw = io.BufferedReader(metered := _Metered(stream, name, Allowance(allowance.limits)), HEAD_BYTES)
+    if unpack := next((unpack for magic, unpack in _PACKED.items() if re.match(magic, raw.peek())), None):
+        return io.BufferedReader(_Metered(unpack(raw), name, allowance), HEAD_BYTES)
+    allowance.spend(metered.allowance.used, name)
+    metered.allowance = allowance
+    return raw
 
 
 class Input:

@@ -314,6 +314,25 @@ def test_limits_are_enforced(data, limits, message):
         list(read_records(data, limits=limits))
 
 
+@pytest.mark.parametrize("lines", [10, 9000])
+@pytest.mark.parametrize(
+    "pack",
+    [
+        lambda long, short, lone: zipped({"a.src": long, "a.tgt": short, "notes.txt": lone}),
+        lambda long, short, lone: zipped({"a.txt": long + short, "b.txt": lone}),
+        lambda *texts: b"".join(zip_chunks((f"{at}.gz", [gzip.compress(t.encode())]) for at, t in enumerate(texts))),
+        lambda *texts: gzip.compress("".join(texts).encode()),
+    ],
+    ids=["pair and lone file", "lone files", "gzip in zip", "gzip"],
+)
+def test_each_unpacked_byte_counts_once(pack, lines):
+    texts = ["It rained hard today.\n" * lines, "Sun shone on us all day.\n" * lines, "Nobody came.\n" * (lines + 1)]
+    data, size = pack(*texts), sum(map(len, texts))
+    assert list(read_records(data, limits=Limits(unpacked_bytes=size)))[-1].text == "Nobody came."
+    with pytest.raises(TerselyError, match="unpacks to more"):
+        list(read_records(data, limits=Limits(unpacked_bytes=size - 1)))
+
+
 @pytest.mark.parametrize("lines", [["One.\n", "Two.\n"], ['{"text": "One."}\n', '{"text": "Two."}\n']])
 def test_a_pipe_is_answered_line_by_line(lines):
     out, into = os.pipe()
