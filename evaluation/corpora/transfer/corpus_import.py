@@ -15,9 +15,11 @@ from evaluation.corpora.models import Corpus, Upload
 from evaluation.projects.jobs import Task, step
 from evaluation.projects.models import Job, Project, User
 
-from .preparing import SPLIT_FROM_FILE, ImportSettings, prepare, reading_from_json, settle
+from .preparing import SPLIT_FROM_FILE, ImportSettings, NamedSplits, prepare, reading_from_json, settle
 from .storing import CorpusWriter, start_afresh
 from .uploads import LIMITS, find_upload, finish_upload, open_upload, running_job, start_upload
+
+BY_NAME = "split by name: "
 
 
 def import_records(
@@ -54,10 +56,10 @@ def import_upload(task: Task, corpus_id: int, upload_id: int, settings: dict[str
         start_afresh(corpus)
         with open_upload(upload) as files:
             reader, size = read_upload(files, chosen), files[0].size
-            _fill(corpus, reader, chosen, lambda: task.report(files[0].tell(), size))
+            named = _fill(corpus, reader, chosen, lambda: task.report(files[0].tell(), size))
         corpus.read_as = reader.guesses.describe() + "; already tokenised" * corpus.pretokenized
         corpus.read_as += "" if corpus.is_english else f"; language {corpus.language}"
-        corpus.read_as += _splits_in_words(corpus) if chosen.split == SPLIT_FROM_FILE else ""
+        corpus.read_as += _splits_in_words(corpus, named) if chosen.split == SPLIT_FROM_FILE else ""
         with transaction.atomic():
             _publish(corpus, chosen)
             finish_upload(task, upload, f"corpus {corpus.name} from {upload.name}")
@@ -71,9 +73,10 @@ def abandon_import(task: Task, corpus_id: int, **arguments: Any) -> None:
     _discard(corpus_id)
 
 
-def _splits_in_words(corpus: Corpus) -> str:
-    splits = corpus.documents.exclude(split="").order_by("split").values_list("split", flat=True).distinct()
-    return f"; split {', '.join(splits)}, as the file or its name says" if splits else ""
+def _splits_in_words(corpus: Corpus, named: NamedSplits) -> str:
+    stated = corpus.documents.exclude(split__in=["", *named.files])
+    splits = stated.order_by("split").values_list("split", flat=True).distinct()
+    return f"; split {', '.join(splits)}, as the file says" * bool(splits) + f"; {BY_NAME}{named}" * bool(named.files)
 
 
 def read_upload(files: list[Any], settings: ImportSettings) -> Reader:
@@ -103,10 +106,12 @@ def _refuse_duplicate(corpus: Corpus, settings: ImportSettings) -> None:
         raise TerselyError(f"This file was already imported, as '{earlier.name}'.")
 
 
-def _fill(corpus: Corpus, records: Iterable[Record], settings: ImportSettings, report: Callable[[], None]) -> None:
+def _fill(
+    corpus: Corpus, records: Iterable[Record], settings: ImportSettings, report: Callable[[], None]
+) -> NamedSplits:
     records, settings = settle(records, settings)
     corpus.pretokenized, corpus.language = bool(settings.pretokenized), settings.language
-    writer = CorpusWriter(corpus)
+    writer, named = CorpusWriter(corpus), NamedSplits()
     for row in prepare(records, settings):
         if row.record.error and not settings.skip_bad_rows:
             raise TerselyError(
@@ -114,10 +119,12 @@ def _fill(corpus: Corpus, records: Iterable[Record], settings: ImportSettings, r
                 f"mend the row, or skip such rows{flag('--skip-bad-rows')}."
             )
         writer.add(row)
+        named.add(row)
         report()
     writer.finish()
     if not writer.sentence_count:
         raise TerselyError("Every row was skipped, so nothing was imported.")
+    return named
 
 
 @transaction.atomic

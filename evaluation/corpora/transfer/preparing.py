@@ -13,6 +13,7 @@ from compressor import formats
 from compressor.errors import TerselyError
 from compressor.formats import ReadOptions, Record, align, fit_tokens, is_spelt_by, split_running
 from compressor.formats.records import FINISHED, join_annotators
+from compressor.languages import LANGUAGE_CODE as LANGUAGE_CODE  # its released path
 from compressor.languages import check_language, get_language
 from compressor.limits import check_characters, check_tokens
 from compressor.parsing import split_sentences, tokenise
@@ -29,7 +30,16 @@ SEVERAL_LANGUAGES = "xx"
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("dev", "development", "val", "valid", "validation"), "dev"
 )
-_PHRASE = re.compile(r"(?<![a-z])(?:pilot|usability|user|unit|stress|smoke|beta|a[_-]?b)[_-]test(?:ing)?(?![a-z])")
+# Nothing in their shape tells these from "google_test" or "train_google", so an import also says what a name told it.
+_PHRASES = (
+    "(pilot|usability|user|unit|stress|smoke|beta|a_?b)_test(ing)?",
+    "(freight|passenger|steam|bullet)_train",
+    "train_(delay|crash|wreck|station|timetable|schedule|strike|fare|driver|journey|travel)(e?s)?",
+    "test_(drive|match|flight|pilot|tube|ban)(e?s)?",
+    "training_(camp|course|manual)s?",
+    "development_(aid|bank|plan|goal)s?",
+)
+_PHRASE = re.compile(f"(?<![a-z])({'|'.join(_PHRASES)})(?![a-z])".replace("_", "[_-]"))
 _LOOSE_MARK = re.compile(r" [.,?!](?: |$)| (?:n't|'s) ")
 _GLUED_MARK = re.compile(r"\w[,?!](?: |$)|\b[a-z]{4,}\.$")
 
@@ -67,6 +77,7 @@ class Prepared:
     tokens: list[Token] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     notes: list[ImportNote] = field(default_factory=list)
+    split_by_name: bool = False  # Neither the row nor the user gave a split, so the file's name was asked.
 
 
 def looks_pretokenized(texts: Iterable[str]) -> bool:
@@ -138,10 +149,11 @@ def _prepare(record: Record, settings: ImportSettings) -> Prepared:
     check_tokens(len(tokens))
     if not record.tokens and not settings.pretokenized and record.gold:
         tokens = fit_tokens(tokens, record.compressions)
+    split_by_name = settings.split == SPLIT_FROM_FILE and not record.split
     _settle_split(record, settings)
     if record.metadata.get("language") == settings.language != DEFAULT_LANGUAGE:
         del record.metadata["language"]  # The corpus holds it, and an export puts it back.
-    row = Prepared(record, tokens)
+    row = Prepared(record, tokens, split_by_name=split_by_name)
     for place, gold in enumerate(record.gold, 1):
         if gold.status == "cannot_be_shortened" and not gold.text:
             gold.text = source_text(tokens)
@@ -189,7 +201,7 @@ def _settle_split(record: Record, settings: ImportSettings) -> None:
 def split_in_name(file_name: str) -> str:
     """The split that a name such as written.dev.jsonl tells; or else that of the nearest folder that tells one.
 
-    A word in a phrase, as in "pilot-test" or "train crash", tells none.
+    A word in a phrase, as in "pilot-test", "train_delays" or "test of faith", tells none.
     """
     path = PurePosixPath(file_name.casefold())
     for part in (path.stem, *reversed(path.parent.parts)):
@@ -197,6 +209,21 @@ def split_in_name(file_name: str) -> str:
         if found := {_SPLITS[word.strip()] for word in words if word.strip() in _SPLITS}:
             return found.pop() if len(found) == 1 else ""
     return ""
+
+
+class NamedSplits:
+    """What the names of an import's files said about splits, with one name as the example of each."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, str] = {}
+
+    def add(self, row: Prepared) -> None:
+        split, file = row.record.split, row.record.file
+        if row.split_by_name and split not in self.files and (split or _PHRASE.search(file.casefold())):
+            self.files[split] = file
+
+    def __str__(self) -> str:
+        return ", ".join(f"{split or 'none'} for {file}" for split, file in self.files.items())
 
 
 def _note(record: Record, kind: str, **details: str) -> ImportNote:

@@ -13,7 +13,7 @@ from evaluation.corpora.models import Corpus, ImportNote, Sentence, Upload
 
 from .corpus_import import read_upload
 from .output_import import OutputSettings, join_upload, make_output
-from .preparing import ImportSettings, Prepared, prepare, settle
+from .preparing import ImportSettings, NamedSplits, Prepared, prepare, settle
 from .uploads import open_upload
 
 CHECKED_ROWS = 2000
@@ -41,6 +41,7 @@ class CorpusPreview:
     documents: int = 0
     compressions: int = 0
     splits: list[str] = field(default_factory=list)
+    named_splits: NamedSplits = field(default_factory=NamedSplits)
     shown: list[tuple[Prepared, list[Version]]] = field(default_factory=list)
     unreadable: list[ImportNote] = field(default_factory=list)
     non_deletions: list[ImportNote] = field(default_factory=list)
@@ -81,6 +82,8 @@ def preview_corpus(upload: Upload, settings: ImportSettings) -> CorpusPreview:
     preview.documents = len({row.record.document or row.record.id for row in kept})
     preview.compressions = sum(bool(answer.gold.text) for row in kept for answer in row.answers)
     preview.splits = list(dict.fromkeys(row.record.split for row in kept if row.record.split))
+    for row in kept:
+        preview.named_splits.add(row)
     preview.shown = [(row, _versions(row, settings.language)) for row in kept[:SHOWN_ROWS]]
     lists: dict[str, list[ImportNote]] = {
         ImportNote.Kind.UNREADABLE: preview.unreadable,

@@ -15,7 +15,7 @@ from compressor.formats import add_read_arguments, read_options, table_chunks, w
 from compressor.formats.records import NOT_TAKEN, clean
 from compressor.languages.matching import foreign_warning
 from evaluation.corpora.models import Corpus, Document, Gold, Run, Upload
-from evaluation.corpora.transfer.corpus_import import earlier_import, start_import
+from evaluation.corpora.transfer.corpus_import import BY_NAME, earlier_import, start_import
 from evaluation.corpora.transfer.exporting import corpus_named
 from evaluation.corpora.transfer.notes import NOTE_COLUMNS, count_notes, note_rows
 from evaluation.corpora.transfer.output_import import OutputSettings, earlier_run, start_output_import
@@ -113,6 +113,8 @@ class Command(SiteCommand):
         self.warn(f"Read as: {corpus.read_as}.")
         if NOT_TAKEN in corpus.read_as:
             self.warn("Name each column of gold with --compression-column; import outputs with --outputs-for.")
+        if BY_NAME in corpus.read_as:
+            self.warn("If that split is wrong, import it under another --name, with --split train, dev, test or none.")
         first = (sentence.tokens for sentence in corpus.sentences.current()[:FOREIGN_ROWS])
         if corpus.is_english and not settings.language and (warning := foreign_warning(first)):
             self.warn(f"Warning: {warning}")

@@ -145,6 +145,12 @@ def test_the_preview_tells_of_what_may_not_be_as_meant(researcher_client, upload
     assert all(part in page for part in ("does not look like English", "seem to stand in: GPT-4", "repeats an id"))
 
 
+def test_the_preview_says_what_split_a_name_told_until_one_is_chosen(researcher_client, upload):
+    preview = upload(CSV, "train_robbery.csv")
+    assert "guessed from the name: train for train_robbery.csv." in researcher_client.get(preview).text
+    assert "from the name" not in researcher_client.post(preview, CHOICES | {"action": "preview", "split": ""}).text
+
+
 def test_the_preview_warns_of_a_code_page_until_it_is_named(researcher_client, upload):
     preview = upload("José left the café.\n", "a.txt", encoding="cp1252")
     assert "was taken for windows-1252" in researcher_client.get(preview).text
@@ -203,10 +209,33 @@ def test_only_the_command_line_names_a_flag(project, run_jobs, tmp_path):
         *((name, "test") for name in ("pilot.test.csv", "lab_test.csv", "test_google.csv")),
         *((name, "train") for name in ("train.csv", "train_set.csv", "train_en.csv", "train-00000-of-00001.jsonl")),
         ("news-dev.txt", "dev"),
+        *((name, "") for name in ("train_delays.csv", "2024-Train-Crashes/a.txt", "test_drive.csv", "steam_train.txt")),
+        *((name, "train") for name in ("google.train.jsonl", "corpus_train.tsv", "train/a.txt", "train-00001.jsonl")),
+        *((name, "train") for name in ("en_ewt-ud-train.conllu", "train.src", "train_google.csv", "delays_train.csv")),
+        ("train_delays.dev.csv", "dev"),
+        ("test_bank.csv", "test"),
     ],
 )
 def test_the_nearest_name_tells_the_split(name, split):
     assert split_in_name(name) == split
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "flags", "said"),
+    [
+        ("train_robbery.csv", "", [], "; split by name: train for train_robbery.csv."),
+        ("train_delays.csv", "", [], "; split by name: none for train_delays.csv."),
+        ("train.csv", "dev", [], "; split dev, as the file says."),
+        ("train.csv", "", ["--split", "none"], "'text'."),
+        ("news.csv", "", [], "'text'."),
+    ],
+)
+def test_the_command_says_what_split_a_name_told(project, tmp_path, capsys, name, cell, flags, said):
+    (file := tmp_path / name).write_text(f"text,split\nIt rained today.,{cell}\n")
+    call_command("import", str(file), "--name", "a", "--project", project.slug, *flags)
+    told = capsys.readouterr().err
+    assert said in told
+    assert ("--split" in told) == ("by name" in said)
 
 
 def test_neighbouring_rows_of_one_sentence_give_it_several_compressions(project):
