@@ -230,6 +230,18 @@ def test_somebody_whose_work_was_all_moved_is_dealt_no_more_until_added_again(ri
     assert ann.documents
 
 
+def test_only_somebody_with_sentences_is_offered_a_start(rita, ann, bob, corpus):
+    job = start_annotation(corpus, [ann.user, bob.user])
+    rita.post("move", ann.part.pk, to=bob.part.pk, all="")
+    mine = reverse("annotation:mine", args=["lab"])
+    assert ">Start<" in bob.client.get(mine).text
+    page = ann.client.get(mine).text
+    assert ("No sentences are dealt" in page, ">Start<" in page, "data-refresh" in page) == (True, False, False)
+    AnnotationJob.objects.filter(pk=job.pk).update(deals_begun=99)
+    page = ann.client.get(mine).text
+    assert ("being dealt out" in page, ">Start<" in page, "data-refresh" in page) == (True, False, True)
+
+
 def test_an_old_account_named_adjudicated_does_not_pass_for_the_final_version(person, corpus):
     start_annotation(corpus, [person("adjudicated").user])
     assert corpus.gold_sources.get().name == "adjudicated (annotator)"
