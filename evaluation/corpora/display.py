@@ -9,10 +9,20 @@ from django.utils.safestring import SafeString, mark_safe
 
 from compressor.parsing import tokenise
 from compressor.printing import print_kept, print_plan, spaces_before
+from compressor.rules import RULES
 from compressor.tokens import Token
 
 if TYPE_CHECKING:
     from .models import Gold, Output, Sentence
+
+
+def rule_in_words(name: str) -> str:
+    """A rule's own sentence; or its name, if it is another package's or an earlier release's."""
+    from compressor.choosing import MIN_LENGTH
+    from compressor.discourse.rules import CENTRE, CHAIN
+
+    known = RULES | {rule.name: rule for rule in (MIN_LENGTH, CENTRE, CHAIN)}
+    return known[name].says if name in known else name.replace("_", " ")
 
 
 def display_text(sentence: "Sentence", version: "Gold | Output", *, uniform: bool = False) -> str:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from evaluation.corpora.display import display_text, spaced_words, strike_words
+from compressor.rules import GUARDED
+from evaluation.corpora.display import display_text, rule_in_words, spaced_words, strike_words
 from evaluation.corpora.models import Corpus, Gold, GoldSource, Output, Run, Sentence
 
 Author = GoldSource | Run
@@ -94,8 +95,16 @@ def _output_marks(output: Output, run: Author) -> Iterator[Mark]:
     if output.error:
         yield Mark("refused" if isinstance(run, Run) and run.system else "missing", "error")
     for rule in dict.fromkeys(output.relaxed):
-        yield Mark(f"relaxed: {rule}", "warning")
+        if not _is_told_by(output.meaning_faults or (), rule):
+            yield Mark(f"breaks a rule: {rule_in_words(rule)}", "warning")
     if output.optimal is False:
         yield Mark("not proved optimal", "warning")
     if output.seen_in_training:
         yield Mark("trained on this", "warning")
+
+
+def _is_told_by(faults: Sequence[str], rule: str) -> bool:
+    """One fault speaks for every meaning rule that misses its words. The paper's `not` is a rule of negation too."""
+    if rule in ("negation", "not"):
+        return any(fault.endswith(GUARDED["negation"]) for fault in faults)
+    return rule in GUARDED and bool(faults)

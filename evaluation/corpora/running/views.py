@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from compressor.errors import TerselyError
 from evaluation.corpora.access import find_corpus, find_run
 from evaluation.corpora.browse.statistics import in_use, summarise
+from evaluation.corpora.display import rule_in_words
 from evaluation.corpora.models import Run
 from evaluation.corpora.systems import system_choices
 from evaluation.projects.access import SignedInRequest, requires
@@ -56,6 +57,7 @@ def new_run(request: SignedInRequest, project: Project, corpus_id: int) -> HttpR
 def run_detail(request: SignedInRequest, project: Project, corpus_id: int, run_id: int) -> HttpResponse:
     run = find_run(project, corpus_id, run_id)
     relaxed = in_use(run.outputs.exclude(relaxed=[])).values_list("relaxed", flat=True)
+    counts = Counter(rule for rules in relaxed for rule in set(rules))
     context = {
         "corpus": run.corpus,
         "run": run,
@@ -63,7 +65,7 @@ def run_detail(request: SignedInRequest, project: Project, corpus_id: int, run_i
         "gaps": _gaps(run),
         "conduct": conduct_of(run),
         "usage": usage_of(run),
-        "relaxed": Counter(rule for rules in relaxed for rule in set(rules)).most_common(),
+        "relaxed": [(rule, rule_in_words(rule), count) for rule, count in counts.most_common()],
         "settings": [(name, _readable(value)) for name, value in run.settings.items() if value not in ("", None)],
         "has_notes": run.import_notes.exists(),
     }

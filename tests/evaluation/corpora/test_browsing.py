@@ -10,11 +10,12 @@ from django.urls import reverse
 from compressor.parsing import tokenise
 from compressor.printing import print_source
 from evaluation.corpora.browse import statistics
-from evaluation.corpora.display import display_text, strike
+from evaluation.corpora.display import display_text, rule_in_words, strike
 from evaluation.corpora.models import Gold, Output
 from tests.factories import make_corpus, make_gold, make_project, make_run
 
 SENTENCES = ["The old dog did n't bark .", "An ugly cat sat on the mat ."]
+NO_VERB = "breaks a rule: At least one verb stays."
 
 
 def url(name, corpus):
@@ -54,6 +55,25 @@ def test_display_text_mends_a_deletion_and_leaves_imported_text_as_given(project
     assert display_text(sentence, rewrite, uniform=True) == 'The cat was "sitting".'
 
 
+@pytest.mark.parametrize(
+    ("relaxed", "faults", "said"),
+    [
+        (["hedge", "verb", "verb"], ["drops “may”, a hedge"], ["drops “may”, a hedge", NO_VERB]),
+        (["negation", "not"], ["drops “not”, a negation"], ["drops “not”, a negation"]),
+        (["negation"], ["drops “may”, a hedge"], ["drops “may”, a hedge", "A negation stays with"]),
+        (["hedge"], None, ["A claim keeps its hedge"]),
+        (["min_length", "centre", "our_own"], [], ["At least five tokens", "The noun that links", "rule: our own"]),
+    ],
+)
+def test_a_relaxed_rule_is_told_once_in_plain_words(researcher_client, project, relaxed, faults, said):
+    corpus = make_corpus(project, SENTENCES[:1])
+    run = make_run(corpus, lambda sentence: [1, 2], name="sig", system="sig")
+    run.outputs.update(relaxed=relaxed, meaning_faults=faults)
+    [line] = researcher_client.get(url("detail", corpus)).context["entries"][0].lines
+    assert all(part in mark.text for part, mark in zip(said, line.marks, strict=True))
+    assert rule_in_words(relaxed[0]) in researcher_client.get(run.get_absolute_url()).text
+
+
 def test_versions_stand_side_by_side_with_their_marks(researcher_client, project):
     corpus = make_corpus(project, SENTENCES)
     make_gold(corpus, lambda sentence: [0, 2, 3])
@@ -67,7 +87,7 @@ def test_versions_stand_side_by_side_with_their_marks(researcher_client, project
     first, second = response.context["entries"]
     assert [(line.author, line.text, line.rate, [mark.text for mark in line.marks]) for line in first.lines] == [
         ("gold", "The <del>old</del> dog did<del>n&#x27;t bark.</del>", "43%", []),
-        ("sig", "<del>The</del> old dog <del>didn&#x27;t bark.</del>", "29%", ["relaxed: verb", "trained on this"]),
+        ("sig", "<del>The</del> old dog <del>didn&#x27;t bark.</del>", "29%", [NO_VERB, "trained on this"]),
         ("llm", "<i>Quiet</i> dog", "14%", ["rewrite"]),
     ]
     assert (second.lines[1].marks[0].text, second.lines[1].note) == ("refused", "Too long.")
