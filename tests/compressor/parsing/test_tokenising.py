@@ -54,6 +54,7 @@ def test_a_huge_run_of_marks_stays_one_token():
     [
         ["Mr. Smith went to the U.S.", "He stayed."],
         ["The U.S. Senate met at 3 p.m. on Monday.", "J. A. Brown spoke."],
+        ["Republicans in the U.S. Senate voted last year.", "A source in the U.K. Government said so."],
         ['She said, "Go home."', '"Why?" he asked.', "Nobody knew!"],
         ["He left (for good. Really) in May.", "No. 5 won."],
         ["it rained.", "we stayed in."],
