@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
+from compressor.compatibility import unpacks_as
 from compressor.folding import fold
 from compressor.metrics.cases import Batch, Case, Compression, Item, Rewrite, Words
 from compressor.metrics.overlap import bag_f1, bag_of_tokens_f1, ordered_f1, rouge, token_f1, words_in
@@ -17,6 +18,7 @@ Values = Iterable[float | None]
 SHARE = (0.0, 1.0)
 
 
+@unpacks_as("label", "definition")
 class Measure(NamedTuple):
     """`compute` gives a value for each case of a batch, or None where the measure does not apply."""
 

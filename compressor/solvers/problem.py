@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
+from compressor.compatibility import unpacks_as
 from compressor.objective import EDGE, Scores
 from compressor.rules import Clause
 
@@ -45,6 +46,7 @@ class Caps(NamedTuple):
     most: Sequence[int]  # For each part.
 
 
+@unpacks_as("scores", "clauses", "length")
 class Problem(NamedTuple):
     scores: Scores
     clauses: list[Clause]

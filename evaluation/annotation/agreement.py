@@ -1,6 +1,6 @@
 """How far a corpus's gold sources agree, whether they were imported or written here."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, groupby
 from statistics import fmean
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import Avg, Count, F, Max, QuerySet, Sum
 
+from compressor.compatibility import unpacks_as
 from compressor.metrics.overlap import token_f1
 from evaluation.corpora.models import Corpus, Gold, GoldSource
 from evaluation.stats.reliability import krippendorff_alpha
@@ -32,15 +33,34 @@ class Figures(NamedTuple):
     alpha: float | None
 
 
+@unpacks_as("sentence", "f1")
 class Rank(NamedTuple):
     sentence: int
     f1: float | None  # None with fewer than two versions
     versions: int = 1
 
 
+class _PairFigures(Mapping[Pair, Figures]):
+    """A pair is measured when it is looked up. `measure_pairs` is faster for several."""
+
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        self._pairs = dict.fromkeys(pairs)
+
+    def __getitem__(self, pair: Pair) -> Figures:
+        if pair not in self._pairs:
+            raise KeyError(pair)
+        return measure_pairs([pair])[0]
+
+    def __iter__(self) -> Iterator[Pair]:
+        return iter(self._pairs)
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+
 class Agreement(NamedTuple):
     overall: Figures
-    pairs: list[Pair]  # the sources that share a sentence; `measure_pairs` gives the figures of some
+    pairs: Mapping[Pair, Figures]  # the sources that share a sentence
     ranking: list[Rank]
 
 
@@ -93,7 +113,7 @@ def measure_agreement(sources: Iterable[int]) -> Agreement:
     """Agreement on the sentences that two or more of the sources compressed, outside the calibration round."""
     chosen = tuple(sorted(sources))
     if len(chosen) < 2:
-        return Agreement(figures([]), [], [])
+        return Agreement(figures([]), {}, [])
     return _measure(chosen, _fingerprint(chosen))
 
 
@@ -123,7 +143,7 @@ def _measure(sources: tuple[int, ...], fingerprint: object) -> Agreement:
         places = [place[source] for source in group]
         meet[np.ix_(places, places)] = True
     pairs = [(sources[first], sources[second]) for first, second in np.argwhere(np.triu(meet, 1)).tolist()]
-    return Agreement(figures(shared), pairs, _rank(shared))
+    return Agreement(figures(shared), _PairFigures(pairs), _rank(shared))
 
 
 @lru_cache(maxsize=16)

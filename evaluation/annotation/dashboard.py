@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, Max, OuterRef, Q, Sum
 
+from compressor.compatibility import unpacks_as
 from evaluation.corpora.models import Gold
 
 from .agreement import compressions, source_rates
@@ -18,6 +19,7 @@ class Progress(NamedTuple):
     size: int
 
 
+@unpacks_as("annotator", "rate", "seconds", "counts")
 class Standing(NamedTuple):
     annotator: Annotator
     rate: float | None

@@ -24,26 +24,10 @@ from .shares import Holding, Staffing, choose_overlap, share_out
 DEAL_AT_ONCE_DOCUMENTS = 2000
 
 
-class DocumentSize(NamedTuple):
-    pk: int
-    position: int
-    size: int
-
-
-class Change(NamedTuple):
+class PassageChange(NamedTuple):
     annotator: int
     passage: Passage
     held: bool  # whether they gain it or lose it
-
-    @property
-    def document(self) -> DocumentSize:
-        return DocumentSize(self.passage.document, self.passage.position, self.passage.size)
-
-
-def document_sizes(corpus: Corpus) -> list[DocumentSize]:
-    """The documents that have anything to annotate, in order."""
-    rows = corpus.sentences.in_use().values_list("document", "document__position").annotate(size=Count("pk"))
-    return [DocumentSize(*row) for row in rows.order_by("document__position")]
 
 
 def deal(job: AnnotationJob) -> None:
@@ -104,7 +88,7 @@ def _deal(job_id: int, number: int, report: Callable[[int, int], None]) -> None:
     end_deal(None, job_id, number)
 
 
-def _plan(annotation: AnnotationJob) -> Iterator[Change]:
+def _plan(annotation: AnnotationJob) -> Iterator[PassageChange]:
     passages = passages_of(annotation.corpus)
     team = dict(annotation.annotators.filter(active=True).order_by("pk").values_list("pk", "takes_more"))
     staffing = {
@@ -120,7 +104,7 @@ def _plan(annotation: AnnotationJob) -> Iterator[Change]:
     for passage, staff, holders in zip(passages, staffing.values(), before, strict=True):
         for annotator, holding in staff.holdings.items():
             if holding.held != (annotator in holders):
-                yield Change(annotator, passage, holding.held)
+                yield PassageChange(annotator, passage, holding.held)
 
 
 def _wanted(annotation: AnnotationJob, passages: Sequence[Passage]) -> Iterator[tuple[Passage, int]]:
@@ -133,7 +117,7 @@ def _wanted(annotation: AnnotationJob, passages: Sequence[Passage]) -> Iterator[
     yield from ((passage, annotation.per_sentence + (index in overlap)) for index, passage in enumerate(rest))
 
 
-def _apply(changes: Sequence[Change], *, pinned: bool) -> None:
+def _apply(changes: Sequence[PassageChange], *, pinned: bool) -> None:
     """Write the changes and the annotators' totals. The caller's transaction holds the annotation job's annotators."""
     stored = Assignment.objects.filter(
         document__in={change.passage.document for change in changes},
@@ -171,9 +155,28 @@ def reassign(assignments: AssignmentQuerySet, to: Annotator) -> int:
             changes = []
             for assignment in movable.filter(pk__in=batch):
                 passage = Passage.of(assignment)
-                changes += [Change(assignment.annotator_id, passage, False), Change(to.pk, passage, True)]
+                changes += [PassageChange(assignment.annotator_id, passage, False), PassageChange(to.pk, passage, True)]
             _apply(changes, pinned=True)
         moved += len(changes) // 2
     if to.job.is_dealing:
         deal(to.job)  # The deal that is under way planned without these moves.
     return moved
+
+
+# Released names, for whole documents.
+class DocumentSize(NamedTuple):
+    pk: int
+    position: int
+    size: int
+
+
+class Change(NamedTuple):
+    annotator: int
+    document: DocumentSize
+    held: bool
+
+
+def document_sizes(corpus: Corpus) -> list[DocumentSize]:
+    """The documents that have anything to annotate, in order."""
+    rows = corpus.sentences.in_use().values_list("document", "document__position").annotate(size=Count("pk"))
+    return [DocumentSize(*row) for row in rows.order_by("document__position")]

@@ -55,7 +55,7 @@ def agreement(request: SignedInRequest, project: Project, corpus_id: int) -> Htt
     ticked = chosen if len(chosen) <= MOST_TICKED else []
     measured = measure_agreement(chosen)
     page = _page_of(request, measured.ranking)
-    pairs = Paginator(measured.pairs, PAIRS_PER_PAGE).get_page(request.GET.get("pairs"))
+    pairs = Paginator(list(measured.pairs), PAIRS_PER_PAGE).get_page(request.GET.get("pairs"))
     by_pair = zip(pairs, measure_pairs(pairs), strict=True)
     golds, rates = compressions(chosen), source_rates(sources)
     context = {
