@@ -10,13 +10,13 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from evaluation.projects import audit
-from evaluation.projects.deletion import BATCH, losses, purge
+from evaluation.projects.deletion import BATCH, Rows, losses, purge
 from evaluation.projects.jobs import Task, start_job, step
 from evaluation.projects.models import Project, User
 
 from .models import Corpus, Run, TrainedSystem
 
-__all__ = ["BATCH", "delete_later", "losses", "purge"]
+__all__ = ["BATCH", "Rows", "delete_later", "losses", "purge"]
 
 
 @transaction.atomic

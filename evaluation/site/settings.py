@@ -123,6 +123,7 @@ STEP_MODULES = [ROOT_URLCONF, "evaluation.study.results.fits"]
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": []}}
 
 LANGUAGE_CODE = "en-gb"
+USE_I18N = True
 TIME_ZONE = os.environ.get("TERSELY_TIME_ZONE", "UTC")
 FORMAT_MODULE_PATH = "evaluation.site.locales"
 

@@ -9,6 +9,8 @@ from scipy.special import stdtr, stdtrit
 from compressor.metrics.inference import holm
 from evaluation.stats.anova import FTest
 
+AT_ZERO = "The variance of {} is estimated at zero: these data show none. The other estimates stand."
+
 
 class Effect(TypedDict):
     estimate: float
@@ -47,8 +49,7 @@ def named_effects(names: Sequence[str], estimates: np.ndarray, variances: np.nda
 def zero_variance_notes(deviations: Iterable[tuple[str, float]]) -> list[str]:
     """One note for all the terms that have no spread."""
     terms = " and of ".join(term for term, deviation in deviations if deviation == 0)
-    note = f"The variance of {terms} is estimated at zero: these data show none. The other estimates stand."
-    return [note] if terms else []
+    return [AT_ZERO.format(terms)] if terms else []
 
 
 def pair_weights(systems: int, parameters: int) -> np.ndarray:

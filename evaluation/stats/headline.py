@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from compressor.metrics.inference import holm as holm
+from compressor.metrics import inference
 from evaluation.stats.anova import f_test
+from evaluation.stats.effects import AT_ZERO as AT_ZERO  # its released path
 from evaluation.stats.effects import Contrast as Contrast
 from evaluation.stats.effects import Effect as Effect
 from evaluation.stats.effects import Tested, contrasts, named_effects, pair_weights, variances_of, zero_variance_notes
@@ -51,3 +52,8 @@ def headline_test(ratings: Ratings, random: Sequence[str] = RANDOM_TERMS, covari
         notes=model.notes + zero_variance_notes(deviations.items()),
         warnings=model.warnings + [EXTREME.format(term) for term, sd in deviations.items() if sd > EXTREME_SD],
     )
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """The released form, on arrays."""
+    return np.array(inference.holm(list(p_values)))

@@ -41,12 +41,12 @@ class CorpusPreview:
     documents: int = 0
     compressions: int = 0
     splits: list[str] = field(default_factory=list)
-    named_splits: NamedSplits = field(default_factory=NamedSplits)
     shown: list[tuple[Prepared, list[Version]]] = field(default_factory=list)
     unreadable: list[ImportNote] = field(default_factory=list)
     non_deletions: list[ImportNote] = field(default_factory=list)
     renamed: list[ImportNote] = field(default_factory=list)
     foreign: str = ""  # A warning, if the text is plainly not English and nothing marks it.
+    named_splits: NamedSplits = field(default_factory=NamedSplits)
 
 
 @dataclass

@@ -14,7 +14,7 @@ from compressor.errors import TerselyError
 from compressor.formats import ReadOptions, Source, column_key
 from compressor.formats.columns import pick
 from evaluation.stats.ratings import Ratings
-from evaluation.stats.reading import wide
+from evaluation.stats.reading import answers, building, values, wide
 from evaluation.stats.reading.answers import lengthen_trials
 from evaluation.stats.reading.building import build
 from evaluation.stats.reading.headings import (
@@ -23,6 +23,7 @@ from evaluation.stats.reading.headings import (
     OTHERS,
     SHOWN,
     SIDES,
+    candidates,
     column_named,
     expected_headings,
     find_headings,
@@ -188,3 +189,10 @@ def _stray_scores(ratings: Ratings) -> Iterator[str]:
                     f"The score {stray:g} is far from the others, which run from {others[0]:g} to {others[-1]:g}. "
                     f"If it stands for no score, add --missing={stray:g}."
                 )
+
+
+# Released names, for a table of scores.
+REQUIRED, MARKS = NEEDED["scales"], ("status", "excluded", "simulated", "scale_points")
+HEADINGS = {role: tuple(dict.fromkeys(candidates(role))) for role in (*REQUIRED, *OTHERS["scales"])}
+MISSING, TRUE, NUMBER, LARGEST_NUMBER = values.MISSING, values.TRUE, values.NUMBER, values.LARGEST_NUMBER
+SUMMARY, UNFINISHED = answers.SUMMARY, building.UNFINISHED

@@ -12,7 +12,7 @@ from evaluation.stats.reading.sheets import Sheet
 from evaluation.stats.reading.values import MISSING, TRUE, Layout, numbers
 from evaluation.stats.settings import MAX_SYSTEMS
 
-UNFINISHED = ("active", "timed_out", "unfinished", "incomplete")
+UNFINISHED = {"active", "timed_out", "unfinished", "incomplete"}
 ONLY_SYSTEM = "all"
 
 
