@@ -72,11 +72,17 @@ class Protocol:
     def as_json(self) -> dict[str, Any]:
         return {"version": self.version, **asdict(self)}
 
+    @classmethod
+    def newer_fields(cls) -> list[str]:
+        """Version 1 lacks the fields from `task` on, whose defaults mean what it meant."""
+        names = [each.name for each in fields(cls)]
+        return names[names.index("task") :]
+
     @property
     def version(self) -> int:
-        """The oldest that can hold it. Version 1 lacks the fields from `task` on, whose defaults mean what it meant."""
-        names, default = [each.name for each in fields(self)], Protocol()
-        is_new = any(getattr(self, name) != getattr(default, name) for name in names[names.index("task") :])
+        """The oldest that can hold it."""
+        default = Protocol()
+        is_new = any(getattr(self, name) != getattr(default, name) for name in self.newer_fields())
         return VERSION if is_new else 1
 
     @property

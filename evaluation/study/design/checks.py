@@ -62,7 +62,7 @@ def _design_problems(materials: Materials) -> Iterator[Finding]:
     study = materials.study
     for message in study.task.problems(study.protocol, [condition.name for condition in materials.conditions]):
         yield Finding("wording", message)
-    if any(len(distinct(trial)) < len(trial) for trial in materials.fillers):
+    if any(len(distinct(trial)) < len(trial) for trial in materials.filler_trials):
         yield Finding("wording", "A practice trial or an attention check has two short versions that print the same.")
     if (trials := len(materials.items) * len(materials.arrangements)) > MAX_TRIALS:
         message = f"The lists would hold {trials:,} trials in all, and the limit is {MAX_TRIALS:,}."
@@ -80,14 +80,14 @@ def find_warnings(materials: Materials) -> Iterator[Finding]:
         {item.id for item in materials.items if STRAY_MARK.search(_run_together(item.text))},
     )
     for condition, sketched in sketches.items():
-        if seen := [cell.item for cell in materials.column(condition) if cell.seen_in_training]:
+        if seen := [cell.item for cell in materials.cells_of(condition) if cell.seen_in_training]:
             message = f"“{condition}” was trained on {_sentences(len(seen))} of the study, which flatters it"
             yield Finding("training", f"{message}: {name_some(seen)}.")
         marked = (pk for pk, text in sketched.items() if STRAY_MARK.search(text) and pk not in untidy_sources)
         if untidy := [materials.columns[condition.pk][pk].item for pk in marked]:
             message = f"“{condition}” leaves stray punctuation, such as “,.”, in {_sentences(len(untidy))}"
             yield Finding("marks", f"{message}, by which raters could know it: {name_some(untidy)}.")
-    filled = [condition for condition in materials.conditions if materials.column(condition)]
+    filled = [condition for condition in materials.conditions if materials.cells_of(condition)]
     if len(filled) > 1:
         yield from _rate_gap({condition: materials.mean_rate(condition) or 0 for condition in filled})
         yield from _stop_gap({condition: list(sketches[condition].values()) for condition in filled})
@@ -139,7 +139,7 @@ def _sketches(materials: Materials) -> dict[Condition, dict[int, str]]:
             own = tokens.get(cell.item.id, [])
             yield cell.item.id, _run_together(cell.text) if kept is None else "".join([own[index] for index in kept])
 
-    return {condition: dict(sketch(materials.column(condition))) for condition in materials.conditions}
+    return {condition: dict(sketch(materials.cells_of(condition))) for condition in materials.conditions}
 
 
 def _run_together(text: str) -> str:
@@ -153,7 +153,7 @@ def _stale_lengths(materials: Materials) -> Iterator[Finding]:
             asked: dict[str, int] = {}
             for run in Run.objects.filter(pk__in=condition.stimuli.values("run")).order_by("pk"):
                 asked |= Order.of(run).given_lengths or {}
-            now = {str(cell.item.sentence_id): cell.length for cell in materials.column(target)}
+            now = {str(cell.item.sentence_id): cell.length for cell in materials.cells_of(target)}
             if stale := sum(asked.get(sentence, length) != length for sentence, length in now.items()):
                 message = f"“{target}” has changed in {_sentences(stale)} since “{condition}” took its lengths."
                 yield Finding("rates", message)

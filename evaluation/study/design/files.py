@@ -184,7 +184,7 @@ def _protocol(design: dict[str, Any]) -> Protocol:
         if given[name] not in list(allowed):
             raise TerselyError(f"protocol, “{name}”: it must be one of {', '.join(map(json.dumps, allowed))}.")
     start = Protocol(task=given["task"], language=given["language"])
-    form = WordingForm(start, WordingForm.values_of(given), [str(given["baseline"])])
+    form = WordingForm(WordingForm.values_of(given), protocol=start, conditions=[str(given["baseline"])])
     _check(form, "protocol")
     shown = form.read({})
     lists: dict[str, Any] = {

@@ -55,7 +55,7 @@ def freeze(study: Study) -> None:
     ]
     _store(draft, digest, rows, ["study", "number"], ["trials", "skipped"])
 
-    fillers = materials.fillers
+    fillers = materials.filler_trials
     draft.trial_count = max(len(row.trials) for row in rows) + len(fillers)
     sizes = {"list_count": len(rows), "trial_count": draft.trial_count, "minutes": materials.minutes}
     record = make_record(draft)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from compressor.compatibility import unpacks_as
+from evaluation.corpora import naming
 from evaluation.corpora.models import Corpus, Gold, GoldSource, Run
-from evaluation.corpora.naming import free_name
 from evaluation.corpora.running import system_choices
 from evaluation.projects.models import Project
 
@@ -16,6 +17,7 @@ Kind = Condition.Kind
 PAPER_SYSTEMS = ("tree", "sen", "sig")
 
 
+@unpacks_as("kind", "source", "label")
 class Option(NamedTuple):
     kind: str
     source: str
@@ -84,6 +86,11 @@ def name_conditions(options: Sequence[Option], taken: Iterable[str] = ()) -> lis
         wanted = option.source
         if option.is_gold:
             wanted = "gold" if has_one_gold else f"gold, {option.source or option.kind}"
-        names.append(free_name(wanted, names))
+        names.append(naming.free_name(wanted, names))
         specs.append(ConditionSpec(names[-1], option.kind, option.source))
     return specs
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    """Its released path and keywords."""
+    return naming.free_name(wanted, taken)

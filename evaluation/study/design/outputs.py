@@ -34,7 +34,7 @@ def own_system(materials: Materials, condition: Condition) -> Recipe | None:
     """How to run the condition again, if it is one of our systems."""
     if condition.kind == Condition.Kind.SYSTEM:
         return _recipe(condition)
-    ids = {cell.run_id for cell in materials.column(condition)}
+    ids = {cell.run_id for cell in materials.cells_of(condition)}
     run = Run.objects.filter(pk__in=ids).exclude(system="").order_by("pk").first()
     if run is None:
         return None

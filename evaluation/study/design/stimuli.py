@@ -1,5 +1,6 @@
 """Gather what each condition gives for each sentence, printed as raters will see it."""
 
+import json
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,13 +13,14 @@ from compressor.parsing import tokenise
 
 from ..models import Condition, Item, Stimulus, Study, as_ids
 from ..square import count_blocks, deal_blocks, one_list
-from ..tasks import Trial, distinct
+from ..tasks import Task, Trial, distinct
 from .cells import Cell, find_column
 from .cells import answers_of as answers_of  # its released path
 from .texts import cut_into_words, display, display_text, neighbours
 
 WORDS_A_MINUTE = 200
 MINUTES_TO_START = 2
+SECONDS_A_SCORE = Task.seconds_an_answer  # its released name
 _SAMPLED_SENTENCES = 41
 
 
@@ -47,7 +49,16 @@ def _print(cell: Cell, condition: Condition) -> Stimulus:
     return make_stimulus(cell.item, condition, cell.kept, cell.text, **origin)
 
 
-@dataclass
+def _unprint(cells: dict[tuple[int, int], Stimulus], items: list[Item], condition: Condition) -> dict[int, Cell]:
+    column = {}
+    for item in items:
+        if cell := cells.get((item.pk, condition.pk)):
+            origin = (cell.source, cell.run_id, cell.seen_in_training, cell.pk)
+            column[item.pk] = Cell(item, json.dumps(cell.kept), cell.compression, cell.length, *origin)
+    return column
+
+
+@dataclass(init=False)
 class Materials:
     """A study's sentences, conditions and cells: as frozen, or for a draft as they would be if it opened now."""
 
@@ -56,7 +67,19 @@ class Materials:
     conditions: list[Condition]
     columns: dict[int, dict[int, Cell]]  # by the ids of condition and item
 
-    def column(self, condition: Condition) -> list[Cell]:
+    def __init__(
+        self,
+        study: Study,
+        items: list[Item],
+        conditions: list[Condition],
+        cells: dict[tuple[int, int], Stimulus] | None = None,
+        columns: dict[int, dict[int, Cell]] | None = None,
+    ) -> None:
+        self.study, self.items, self.conditions, self.columns = study, items, conditions, columns or {}
+        if cells is not None:  # As released: printed already.
+            self.cells, self.columns = cells, {each.pk: _unprint(cells, items, each) for each in conditions}
+
+    def cells_of(self, condition: Condition) -> list[Cell]:
         return list(self.columns[condition.pk].values())
 
     def missing(self, condition: Condition) -> list[Item]:
@@ -64,7 +87,7 @@ class Materials:
         return [item for item in self.items if item.id not in column]
 
     def mean_rate(self, condition: Condition) -> float | None:
-        rates = [cell.length / cell.item.length for cell in self.column(condition) if cell.item.length]
+        rates = [cell.length / cell.item.length for cell in self.cells_of(condition) if cell.item.length]
         return sum(rates) / len(rates) if rates else None
 
     def printed(self, items: Iterable[Item]) -> dict[tuple[int, int], Stimulus]:
@@ -128,14 +151,14 @@ class Materials:
 
     @cached_property
     def _places(self) -> dict[int | None, tuple[Item, Condition]]:
-        return {cell.pk: (cell.item, condition) for condition in self.conditions for cell in self.column(condition)}
+        return {cell.pk: (cell.item, condition) for condition in self.conditions for cell in self.cells_of(condition)}
 
     def is_shown(self, trial: Trial) -> bool:
         """Identical outputs are not put against each other."""
         return len(distinct(trial)) >= self.study.task.fewest_outputs
 
     @cached_property
-    def fillers(self) -> list[list[Stimulus]]:
+    def filler_trials(self) -> list[list[Stimulus]]:
         """Practice trials, then attention checks, printed like the rest so that they do not stand out."""
         protocol, chance = self.study.protocol, random.Random(self.study.seed)
         language = next(iter(self.languages), "en")
@@ -170,6 +193,15 @@ class Materials:
         answering = self.study.task.seconds_an_answer * len(self.study.protocol.criteria) / 60
         return ceil(MINUTES_TO_START + self.trial_count * (sum(words) / len(words) / WORDS_A_MINUTE + answering))
 
+    # The released forms of `cells_of` and `filler_trials`.
+
+    def column(self, condition: Condition) -> list[Stimulus]:
+        return [cell for item in self.items if (cell := self.cells.get((item.pk, condition.pk)))]
+
+    @property
+    def fillers(self) -> list[Stimulus]:
+        return [stimulus for trial in self.filler_trials for stimulus in trial]
+
 
 def _needs_words(study: Study) -> bool:
     return study.task.needs_words or study.protocol.strike
@@ -203,4 +235,4 @@ def gather(study: Study) -> Materials:
             item.sentence.corpus = corpora[item.sentence.corpus_id]
     conditions = list(study.conditions.select_related("lengths_from"))
     columns = {condition.pk: find_column(study, condition, items) for condition in conditions}
-    return Materials(study, list(items.values()), conditions, columns)
+    return Materials(study, list(items.values()), conditions, columns=columns)

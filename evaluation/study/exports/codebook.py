@@ -131,3 +131,6 @@ def codebook_rows(study: Study, tables: dict[str, Columns] | None = None) -> Ite
     for table, columns in tables.items():
         for column, (kind, description) in columns.items():
             yield [table, column, kind, f"{description} {details.get(column, '')}".strip()]
+
+
+RATINGS = rating_columns(Study())  # the released name for those of the paper's study

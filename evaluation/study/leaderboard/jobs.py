@@ -43,7 +43,7 @@ def compute(
     extras: Sequence[str] = (),
     unseen: bool = False,
 ) -> str:
-    from .scoring import score
+    from .scoring import score_with_rows
 
     scoring = Scoring.objects.filter(pk=scoring_id, corpus__published=True).first()
     if scoring is None:
@@ -51,7 +51,7 @@ def compute(
     selection = Selection(scoring.corpus, split, source, run_ids, tuple(extras), unseen)
     # Taken first, so that a change made during the scoring leaves the result marked as out of date.
     state = selection.state()
-    result, sentence_scores = score(selection, task.report)
+    result, sentence_scores = score_with_rows(selection, task.report)
     task.point_of_no_return()
     with transaction.atomic():
         if Scoring.objects.filter(pk=scoring_id).update(state=state, result=result, computed=timezone.now()):

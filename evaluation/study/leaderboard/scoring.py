@@ -26,7 +26,7 @@ FEWEST_RATED = 3
 Json = dict[str, Any]
 
 
-def score(selection: Selection, checkpoint: Callable[[], None]) -> tuple[Json, list[bytes]]:
+def score_with_rows(selection: Selection, checkpoint: Callable[[], None]) -> tuple[Json, list[bytes]]:
     """The result that the page shows, and each system's rows for the download of every sentence's scores.
 
     `checkpoint` is called wherever the work may be cancelled.
@@ -68,7 +68,7 @@ def _packed_rows(report: Report, entries: Entries, corpus: Corpus) -> list[bytes
 
 
 def _entries(selection: Selection, checkpoint: Callable[[], None]) -> Entries:
-    corpus, runs = selection.corpus, selection.runs()
+    corpus, runs = selection.corpus, selection.named_runs()
     items = gold_items(selection.golds(), corpus.language)
     keys = dict(corpus.sentences.values_list("pk", "key"))
     outputs, seen = {}, {}
@@ -130,3 +130,8 @@ def _correlate(study: Study, selection: Selection) -> Iterator[Json]:
                 "outputs": len(rated),
                 "measures": measures,
             }
+
+
+def score(selection: Selection, checkpoint: Callable[[], None]) -> Json:
+    """The released form of `score_with_rows`."""
+    return score_with_rows(selection, checkpoint)[0]

@@ -65,7 +65,10 @@ class Selection:
         seen = Output.objects.filter(run__in=self.run_ids, seen_in_training=True)
         return golds.exclude(sentence__in=seen.values("sentence")) if self.unseen else golds
 
-    def runs(self) -> dict[str, Run]:
+    def runs(self) -> QuerySet[Run]:
+        return self.corpus.runs.visible().filter(pk__in=self.run_ids).order_by("pk")
+
+    def named_runs(self) -> dict[str, Run]:
         return {name: run for name, run in system_names(self.corpus).items() if run.pk in self.run_ids}
 
     def state(self) -> str:
@@ -75,7 +78,7 @@ class Selection:
         return _digest(
             RESULT_VERSION,
             self.data_state(),
-            list(self.runs()),
+            list(self.named_runs()),
             list(outputs.annotate(Count("pk"), Max("pk"))),
             raters.aggregate(Count("pk"), Sum("pk")),
         )

@@ -1,7 +1,9 @@
 """What the results page shows."""
 
+from statistics import fmean
 from typing import Any, NamedTuple
 
+from compressor.compatibility import unpacks_as
 from evaluation.projects.access import SignedInRequest
 from evaluation.projects.pages import paginate
 from evaluation.stats.analysis import NoRatings, describe, select
@@ -12,7 +14,7 @@ from evaluation.stats.presentation import Presentation, present
 from evaluation.stats.ratings import Ratings
 from evaluation.stats.settings import Settings
 
-from ..models import Study
+from ..models import Item, Rating, Study
 from ..monitoring.flags import any_flag
 from .data import data_stamp, load_ratings
 from .fits import analyses_of, ensure_fit
@@ -21,6 +23,7 @@ from .procedure import procedure
 SHADES = 5
 
 
+@unpacks_as("mean", "shade")
 class Cell(NamedTuple):
     mean: float
     shade: int
@@ -96,3 +99,19 @@ def _sentences(request: SignedInRequest, study: Study, shown: Presentation, sele
         if (item := items.get(labels[row]))
     ]
     return {"page": page, "sentences": rows}
+
+
+def outputs_of(item: Item, settings: Settings) -> list[dict[str, Any]]:
+    """Each output with its stored scores, best first. A released name: the page uses `sentence_context`."""
+    ratings = Rating.objects.analysed() if settings.raters == "finished" else Rating.objects.all()
+    if settings.raters == "included":
+        ratings = ratings.filter(rater__excluded=False)
+    ratings = ratings.filter(criterion=settings.criterion).select_related("rater").order_by("rater__number")
+    cells, outputs = list(item.stimuli.select_related("item", "condition")), list[dict[str, Any]]()
+    for cell in cells:
+        own = list(ratings.filter(stimulus=cell))
+        scores = [rating.score for rating in own]
+        counts = [scores.count(point) for point in item.study.protocol.scale]
+        twins = [other.condition for other in cells if other != cell and other.compression == cell.compression]
+        outputs.append({"cell": cell, "ratings": own, "mean": fmean(scores or [0]), "counts": counts, "twins": twins})
+    return sorted(outputs, key=lambda output: -output["mean"])

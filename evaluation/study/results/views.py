@@ -120,3 +120,12 @@ def planner(request: SignedInRequest, project: Project) -> HttpResponse:
         except TerselyError as error:
             context = {"problem": str(error)}
     return render(request, "study/results/planner.html", {"form": form, **context})
+
+
+def __getattr__(name: str) -> int:
+    """The released path of a name in `fits`, which is slow to import."""
+    if name != "QUICK_FIT_SCORES":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .fits import QUICK_FIT_SCORES
+
+    return QUICK_FIT_SCORES

@@ -22,6 +22,7 @@ COOKIE = "tersely_rater"
 COOKIE_DAYS = 180
 # Anything but a placeholder that the platform did not fill in, such as {{%PROLIFIC_PID%}} or [id].
 PARTICIPANT_ID = re.compile(r"\A[^\x00-\x1f{}\[\]%]{1,100}\Z")
+page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def read_secret(request: HttpRequest) -> str:
@@ -55,7 +56,7 @@ def volunteer_page(view: Callable[[HttpRequest, Study, Rater | None], HttpRespon
 
     @public
     @csrf_exempt
-    @require_http_methods(["GET", "HEAD", "POST"])
+    @page_or_form
     @wraps(view)
     def page(request: HttpRequest, token: str) -> HttpResponse:
         study, rater = identify(request, token)

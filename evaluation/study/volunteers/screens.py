@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
+from typing import Any, TypedDict
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
@@ -16,7 +16,7 @@ from compressor.languages import get_language
 
 from ..exits import EXITS, WAITS, fill_in_id
 from ..models import Stimulus, Study
-from ..protocol import MAX_COMMENT
+from ..protocol import MAX_COMMENT, Protocol
 from ..tasks import Trial, distinct
 from ..tasks.base import LETTERS
 from .forms import JoinForm, read_comment
@@ -34,6 +34,13 @@ def _filled(html: str, ticket: str, urls: dict[str, str]) -> str:
     for name, value in (urls | {"ticket": ticket}).items():
         html = html.replace(_blank(name), escape(value))
     return html
+
+
+def _heading(protocol: Protocol, done: int, total: int) -> str:
+    practice = len(protocol.practice)
+    if done < practice:
+        return gettext("Practice %(number)d of %(count)d") % {"number": done + 1, "count": practice}
+    return gettext("Sentence %(number)d of %(count)d") % {"number": done + 1 - practice, "count": total - practice}
 
 
 @dataclass
@@ -57,7 +64,7 @@ class Step:
         outputs = [] if is_first and not asks_first else [each.compression for each in distinct(self.trial)]
         return {
             "ticket": self.ticket,
-            "heading": self._heading(),
+            "heading": _heading(protocol, self.done, self.total),
             "done": self.done,
             "total": self.total,
             "language": self.trial[0].language,
@@ -67,13 +74,6 @@ class Step:
             "criteria": protocol.first_criteria if asks_first else protocol.last_criteria,
             "step": "reveal" if is_first else "score",
         }
-
-    def _heading(self) -> str:
-        practice = len(self.study.protocol.practice)
-        if self.done < practice:
-            return gettext("Practice %(number)d of %(count)d") % {"number": self.done + 1, "count": practice}
-        place = {"number": self.done + 1 - practice, "count": self.total - practice}
-        return gettext("Sentence %(number)d of %(count)d") % place
 
     def context(self) -> dict[str, Any]:
         protocol, task, state = self.study.protocol, self.study.task, self.state()
@@ -183,3 +183,24 @@ def show_exit(
     is_forwarded = study.forward_at_once and not any(map(context.get, ("preview", "asks_comment", "asks_id", "stays")))
     details = {"exit": (EXITS | WAITS)[way], "platform": platform, "is_forwarded": is_forwarded}
     return show(request, study, "exit", status, may_retry=way in (*WAITS, "full", "paused"), **details, **context)
+
+
+# The released form of `Step.state`, for a trial with one output.
+class TrialState(TypedDict):
+    ticket: str
+    heading: str
+    done: int
+    total: int
+    language: str
+    original: str
+    compression: str | None
+
+
+def trial_state(
+    protocol: Protocol, ticket: str, done: int, total: int, texts: tuple[str, str, str], is_revealed: bool
+) -> TrialState:
+    language, original, compression = texts
+    heading, shown = _heading(protocol, done, total), compression if is_revealed else None
+    return TrialState(
+        ticket=ticket, heading=heading, done=done, total=total, language=language, original=original, compression=shown
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from evaluation.projects.access import View
 from evaluation.projects.responses import wants_json
@@ -21,9 +21,11 @@ from .identity import addressed_rater, make_mark, make_ticket, own_link, read_pa
 from .queries import read_trial
 from .screens import Step, read_answers, show, show_exit, show_to_all
 
+FIRST_SCORE_STANDS = gettext_noop("You had already scored that sentence, so your first score stands.")
+
 
 def first_answer_stands() -> str:
-    return gettext("You had already scored that sentence, so your first score stands.")
+    return gettext(FIRST_SCORE_STANDS)
 
 
 def _is_rating(rater: Rater) -> bool:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from ..models import Rater, Study
-from . import enrolment, steps
+from . import enrolment, identity, steps
 from .forms import JoinForm
 from .identity import (
     addressed_rater,
@@ -103,3 +103,4 @@ def declined(request: HttpRequest, study: Study, rater: Rater | None) -> HttpRes
 
 # Their released paths.
 rater_step, begin, reveal, score, comment = steps.rater_step, steps.begin, steps.reveal, steps.score, steps.comment
+FIRST_SCORE_STANDS, page_or_form = steps.FIRST_SCORE_STANDS, identity.page_or_form

@@ -6,8 +6,7 @@ from typing import Any
 
 from django import forms
 
-from ...fields import LinesField, text_field
-from ...fields import ScoresField as ScoresField  # its released path
+from ...fields import LinesField, ScoresField, text_field
 from ...platforms import failures_to_allow
 from ...preset import PAPER, PRESETS
 from ...protocol import LANGUAGES, MAX_CRITERIA, MAX_SCALE_POINTS, Protocol
@@ -118,8 +117,16 @@ class WordingForm(forms.Form):
         help_text="A rater is flagged if over half of their trials are.",
     )
 
-    def __init__(self, protocol: Protocol, data: Any = None, conditions: Sequence[str] = ()) -> None:
-        super().__init__(data, initial=self.values_of(asdict(protocol)))
+    def __init__(
+        self, *args: Any, protocol: Protocol | None = None, conditions: Sequence[str] = (), **options: Any
+    ) -> None:
+        super().__init__(*args, **options)
+        if protocol is None:  # As released: the fields of a protocol of version 1.
+            newer = {"at_once", *Protocol.newer_fields()}
+            self.fields = {name: field for name, field in self.fields.items() if name not in newer}
+            self.fields["failures_allowed"].required = True
+            return
+        self.initial = self.values_of(asdict(protocol))
         if protocol.failures_allowed == failures_to_allow(len(protocol.checks)):
             self.initial["failures_allowed"] = None
         pairs = {name: f"Each against {name}" for name in filter(None, (*conditions, protocol.baseline))}
@@ -154,9 +161,10 @@ class RowForm(forms.Form):
 
     most = MAX_ROWS
 
-    def __init__(self, data: Any = None, *, protocol: Protocol, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.adapt(protocol)
+    def __init__(self, *args: Any, protocol: Protocol | None = None, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if protocol:
+            self.adapt(protocol)
 
     def adapt(self, protocol: Protocol) -> None:
         """Add or remove fields, as the task and the options need."""
@@ -220,6 +228,13 @@ class PracticeForm(PairForm):
 
 
 class CheckForm(PracticeForm):
+    # As released, for a form with no protocol.
+    accepted = ScoresField(label="Scores that pass", max_length=40, help_text="Such as: 1, 2")
+
+    def adapt(self, protocol: Protocol) -> None:
+        del self.fields["accepted"]
+        super().adapt(protocol)
+
     def task_fields(self, protocol: Protocol) -> dict[str, forms.Field]:
         return TASKS[protocol.task].check_fields(protocol)
 
@@ -273,7 +288,7 @@ class ProtocolForms:
     """The wording form, with a set of rows for each list in the protocol. A list that is not posted stays as it is."""
 
     def __init__(self, protocol: Protocol, data: Any = None, conditions: Sequence[str] = ()) -> None:
-        self.main = WordingForm(protocol, data, conditions)
+        self.main = WordingForm(data, protocol=protocol, conditions=conditions)
         self.rows = {
             name: forms.formset_factory(
                 form, extra=5, can_delete=True, can_delete_extra=False, max_num=form.most, validate_max=True

@@ -38,7 +38,7 @@ def _drafted(materials: Materials, number: int) -> tuple[list[Trial], list[Trial
         problem = next(find_problems(materials), None)
         raise TerselyError(problem.message if problem else f"List {number} has only identical outputs.")
     materials.add_details(output for trial in rated for output in trial)
-    return rated, list(materials.fillers)
+    return rated, list(materials.filler_trials)
 
 
 def _frozen(study: Study, number: int) -> tuple[list[Trial], list[Trial]]:
