@@ -107,6 +107,7 @@ site.queue_jobs(FOLDER / "models/learned.tersely")
 output_of("backup", FOLDER / "site.zip")
 write_json("site.json", site.secrets)
 write_json("surface.json", record_surface(site.owner))
+surface.write_names(FOLDER / "names.jsonl")
 commands = {name: surface.flags(parser) for name, parser in surface.parsers().items()}
 lines = ({"command": name, "flag": flag, **facts} for name in commands for flag, facts in commands[name].items())
 (FOLDER / "flags.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))

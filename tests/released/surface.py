@@ -1,11 +1,15 @@
 """What programs can see of Tersely: modules, Python names, flags, routes and JSON keys. It runs on any release."""
 
 import argparse
+import ast
+import dis
 import inspect
 import json
 import pkgutil
 import re
 from contextlib import redirect_stdout
+from enum import Enum
+from importlib import import_module
 from io import StringIO
 from pathlib import Path
 
@@ -36,6 +40,64 @@ def describe(name):
     return found
 
 
+def public_names():
+    """For each module, all that it defines or exports with no leading underscore, and the shape of each."""
+    found = {}
+    for module in (import_module(name) for name in modules() if ".migrations" not in name):
+        tree = ast.parse(Path(module.__file__).read_text(encoding="utf-8"))
+        names = [*_defined(tree.body), *getattr(module, "__all__", ())]
+        if public := [name for name in names if not re.search(r"(^|\.)(_|Meta\b)", name)]:
+            found[module.__name__] = {name: shape(module, name) for name in public}
+    return found
+
+
+def _defined(statements):
+    for each in statements:
+        if isinstance(each, ast.FunctionDef | ast.ClassDef):
+            yield each.name
+        if isinstance(each, ast.ClassDef):
+            yield from (f"{each.name}.{member}" for member in _defined(each.body))
+        elif isinstance(each, ast.Assign | ast.AnnAssign):
+            targets = (node for target in getattr(each, "targets", None) or [each.target] for node in ast.walk(target))
+            yield from (node.id for node in targets if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+        elif isinstance(each, ast.ImportFrom):
+            yield from (name.name for name in each.names if name.asname == name.name)
+
+
+def shape(owner, name):
+    """The parameters, and for a named tuple also what it unpacks into. An AttributeError says that the name is gone."""
+    first, _, rest = name.partition(".")
+    if rest:
+        return shape(getattr(owner, first), rest)
+    if inspect.isclass(owner) and not hasattr(owner, name) and name in _fields(owner):
+        return None
+    thing = getattr(owner, name)
+    if not (inspect.isclass(thing) or inspect.isroutine(thing)):
+        return None
+    if inspect.isclass(thing) and issubclass(thing, tuple):
+        return f"{parameters(thing)} -> {' '.join(thing._fields)}"
+    # The parameters of an enumeration or a typed dictionary are Python's own.
+    return None if inspect.isclass(thing) and issubclass(thing, Enum | dict) else parameters(thing)
+
+
+def _fields(cls):
+    """What a class lacks, and yet its instances have: declared fields, and the attributes that `__init__` sets."""
+    yield from getattr(cls, "base_fields", ())
+    for base in cls.__mro__:
+        yield from inspect.get_annotations(base)
+        if inspect.isfunction(base.__init__):
+            yield from (each.argval for each in dis.get_instructions(base.__init__) if each.opname == "STORE_ATTR")
+
+
+def _signature(thing):
+    """A decorator's own parameters count, unless it passes on whatever it gets."""
+    while hasattr(thing, "__wrapped__") and inspect.isfunction(thing):
+        if not thing.__code__.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
+            return inspect.signature(thing, follow_wrapped=False)
+        thing = thing.__wrapped__
+    return inspect.signature(thing)
+
+
 def parameters(thing):
     """As in a signature, with `=` after an optional one."""
     if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
@@ -43,8 +105,13 @@ def parameters(thing):
     marks = {"VAR_POSITIONAL": "*", "VAR_KEYWORD": "**", "KEYWORD_ONLY": "*,"}
     return " ".join(
         f"{marks.get(each.kind.name, '')}{each.name}{'=' * (each.default is not each.empty)}"
-        for each in inspect.signature(thing).parameters.values()
+        for each in _signature(thing).parameters.values()
     )
+
+
+def write_names(file):
+    lines = (json.dumps({"module": module, "names": names}) + "\n" for module, names in public_names().items())
+    file.write_text("".join(lines))
 
 
 def parsers():

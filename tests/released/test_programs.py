@@ -1,6 +1,7 @@
 """A program that was written against a release keeps working. Add what you like, but change and remove nothing."""
 
 import json
+import re
 from importlib import import_module
 
 import pytest
@@ -29,6 +30,8 @@ def takes_the_same_calls(old, new):
     old_order, new_order = ([each.rstrip("=") for each in side if each[0] != "*"] for side in (old, new))
     old_names, new_names = ({each.removeprefix("*,").rstrip("=") for each in side} for side in (old, new))
     old_needs, new_needs = ({each.removeprefix("*,") for each in side} for side in (old, new))
+    if any(re.match(r"\*\w", each) for each in new):  # `*args` takes the rest.
+        new_order += old_order[len(new_order) :]
     return (
         new_order[: len(old_order)] == old_order
         and set(filter(str.isidentifier, new_needs)) <= old_needs
@@ -38,7 +41,10 @@ def takes_the_same_calls(old, new):
 
 @pytest.mark.parametrize(
     ("new", "holds"),
-    [("a b= c= *,k= *,m=", True), ("a= b= **rest", True), ("a b *,k=", False), ("b= a= *,k=", False), ("a b=", False)],
+    [
+        *((new, True) for new in ("a b= c= *,k= *,m=", "a= b= **rest", "a *more **rest")),
+        *((new, False) for new in ("a b *,k=", "b= a= *,k=", "a b=", "a **rest", "a *more *,k=", "b *more **rest")),
+    ],
 )
 def test_a_change_of_parameters_is_noticed(new, holds):
     assert takes_the_same_calls("a b= *,k=", new) == holds
