@@ -43,7 +43,7 @@ def roles_by_content(sample: list[Item], names: list[str], options: ReadOptions)
     found = tuple(name for name in alike if _HINTS_AT_GOLD.match(name) or not SAYS_OUTPUT.search(column_key(name)))
     compressions = options.compression_columns or named.compressions or found or (NO_COLUMN,)
     if compressions is found and not all(_SAYS_GOLD.search(name) or name.startswith("column ") for name in found):
-        advice = f"If a system wrote any, name the columns of gold, or - for none{flag('--compression-column')}."
+        advice = f"If a system wrote any, name the columns of gold, or none{flag('--compression-column; - for none')}."
         WARN.get()(UserWarning(f"Taken for gold, by a guess: {', '.join(found)}. {advice}"))
     return find_roles(tuple(names), replace(options, text_column=text, compression_columns=compressions))
 

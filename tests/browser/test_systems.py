@@ -18,6 +18,7 @@ def test_subtitles_are_uploaded_compared_and_downloaded_on_a_phone(open_page, re
     page.get_by_label("File", exact=True).set_input_files(SUBTITLES)
     page.get_by_role("button", name="Shorten").click()
     expect(page.locator(".cues del").first).to_be_visible(timeout=90_000)
+    assert page.get_by_text("After:").first.bounding_box()["height"] > 10
     assert_accessible(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()

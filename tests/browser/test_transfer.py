@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from compressor.formats import read_records, read_table
+from compressor.formats import read_records, read_table, zip_chunks
 from tests.browser.checks import assert_accessible
 from tests.factories import make_corpus, make_gold
 
@@ -30,6 +30,7 @@ def test_a_researcher_corrects_a_guess_imports_and_exports(open_page, worker, pr
     choose_file(page, "pilot.csv", SHEET.encode("cp1252"))
     expect(page.get_by_text("1 compression is no deletion")).to_be_visible()
     expect(page.locator("del").first).to_have_text("Heavy")
+    assert len({line.bounding_box()["x"] for line in page.locator("article .sentence").all()}) == 1
     page.get_by_label("Column of ids").select_option("Nr")
     page.get_by_label("Name of the corpus").press("Enter")
     expect(page.locator("article header").first).not_to_contain_text("also Nr")
@@ -74,3 +75,13 @@ def test_sentences_are_mended_and_outputs_imported_on_a_phone(open_page, worker,
         [0, 1, 4],
         [0, 1, 3],
     ]
+
+
+def test_on_a_phone_the_files_left_out_are_named_above_the_import_button(open_page, project, researcher):
+    page = open_page(researcher, phone=True)
+    page.goto(reverse("corpora:import", args=[project.slug]))
+    files = {"train.src": b"It rained all day.", "train.tgt": b"It rained.", "system.out": b"Rained."}
+    choose_file(page, "data.zip", b"".join(zip_chunks((name, [text]) for name, text in files.items())))
+    notice, button = page.get_by_text("Left out: system.out"), page.get_by_role("button", name="Import", exact=True)
+    assert notice.bounding_box()["y"] < button.bounding_box()["y"]
+    assert_accessible(page)
