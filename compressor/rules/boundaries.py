@@ -2,18 +2,20 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from compressor.languages.english.tokenising import TITLES
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import DASHES, is_mark, is_stop
 from compressor.rules.clauses import Clause, needs
-from compressor.rules.syntax import SUBJECTS, dependants, words_below
+from compressor.rules.syntax import SUBJECTS, dependants, is_verb, words_below
 
 _SEPARATORS = DASHES | {",", ";", ":"}
 NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark", "conj"}
 _CLOSED_IN_FRONT = frozenset({"advcl", "ccomp", "npadvmod", "intj", "dep", "nmod", "amod"})
 _ALWAYS_SET_OFF = frozenset({"appos", "relcl", "parataxis", "acl"})
+_ASIDES = _ALWAYS_SET_OFF | {"advmod", "advcl", "prep", "npadvmod"}
 
 
 class Boundary(NamedTuple):
@@ -64,7 +66,11 @@ def set_off(s: ParsedSentence, boundary: Boundary) -> list[Clause]:
     mark, meeting, left, right = boundary
     left_side, right_side = (left or [meeting])[-1], (right or [meeting])[-1]
     if s.deps[right_side] == "cc" and right:
-        return [needs(mark, right_side)]
+        # "Jo, the mayor, and Al left" has no comma without its aside.
+        asides = [opener for head in left if s.deps[head] in _ALWAYS_SET_OFF and (opener := _opener(s, head))]
+        return [needs(mark, right_side), *([needs(mark, *asides)] if asides and not is_verb(s, meeting) else [])]
+    if left and right and right_side < meeting and s.deps[left_side] == "amod":
+        return [needs(mark, left_side), needs(mark, right_side)]  # "A cheap, stable, open system"
     if s.deps[right_side] == "conj" and right:
         return [needs(mark, right_side), (~meeting, ~right_side, mark)]
     closed = {head: opener for head in left if (opener := _opener(s, head)) is not None}
@@ -86,9 +92,18 @@ def held_apart(s: ParsedSentence, boundary: Boundary) -> list[Clause]:
     asides = {head: opener for head in left if (opener := _opener(s, head)) is not None and opener != head}
     clauses = _between_phrases(s, boundary, asides.keys())
     # An aside that is opened before its verb is closed again, by this mark or a later one.
-    if asides and (closers := [each for each in separators(s) if mark <= each < meeting]):
-        clauses += [(~head, ~opener, ~meeting, *closers) for head, opener in asides.items()]
+    verb = s.heads[meeting] if s.deps[meeting] in SUBJECTS else meeting
+    if asides and (closers := [each for each in separators(s) if mark <= each < verb]):
+        clauses += [(~head, ~opener, ~verb, *closers) for head, opener in asides.items()]
     return clauses
+
+
+def between_commas(s: ParsedSentence) -> Iterator[tuple[int, list[Clause]]]:
+    """ "It is, apparently, too hot" has both its commas or neither, wherever the parser hangs the aside."""
+    for first, second in pairwise(index for index, word in enumerate(s.words[:-1]) if word == "," and index):
+        tops = [word for word in words_between(s, first, second) if not first < s.heads[word] < second]
+        if len(tops) == 1 and s.deps[tops[0]] in _ASIDES:
+            yield first, [(~tops[0], ~(first - 1), ~second, first), (~tops[0], ~(second + 1), ~first, second)]
 
 
 def _between_phrases(s: ParsedSentence, boundary: Boundary, asides: Set[int]) -> list[Clause]:

@@ -1,13 +1,14 @@
 """The careful rule for phrases that a parser calls optional, though a reader would miss them."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from compressor.languages.english import grammar as words
 from compressor.languages.english.meaning import SUPERLATIVES
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_mark
 from compressor.rules.clauses import Finding, needs, rule
-from compressor.rules.syntax import OBJECTS, SUBJECTS, conjuncts, dependants
+from compressor.rules.syntax import OBJECTS, SUBJECTS, conjuncts, dependants, is_verb, labelled
 
 _NOUNS = ("NOUN", "PROPN")
 _BEFORE_NOUNS = ("amod", "compound", "nmod", "nummod", "poss")
@@ -23,6 +24,7 @@ LEAST_RISK = 0.15
 def completion(s: ParsedSentence) -> Iterator[Finding]:
     yield from _neighbours(s)
     yield from _certain_completions(s)
+    yield from _parallels(s)
     for index, clauses in _likely_completions(s):
         if not s.risks or s.risks[index] > LEAST_RISK:
             yield index, clauses
@@ -31,8 +33,10 @@ def completion(s: ParsedSentence) -> Iterator[Finding]:
 def _certain_completions(s: ParsedSentence) -> Iterator[Finding]:
     for index, head in enumerate(s.heads):
         dep, word = s.deps[index], s.lowered[index]
-        if dep == "poss" and s.tags[head] == "NN":
-            yield index, [needs(head, index)]  # "The city's mayor"
+        if dep == "poss" and (s.tags[head] == "NN" or word in words.TIME_UNITS | words.DAYS):
+            yield index, [needs(head, index)]  # "The city's mayor", "next year's World Cup"
+        elif dep in ("det", "poss") and s.lowered[index - 1] == "of" and _is_share(s, s.heads[index - 1]):
+            yield index, [(~(index - 1), ~head, index)]  # "Some of our plans"
         elif dep == "det" and (ranks := [each for each in s.children[head] if _is_rank(s, each)]):
             yield index, [needs(each, index) for each in ranks]  # "The worst symptoms"
         elif dep == "det" and s.deps[head] == "appos" and s.lowered[head + 1 : head + 2] != ("of",):
@@ -44,6 +48,15 @@ def _certain_completions(s: ParsedSentence) -> Iterator[Finding]:
         elif dep == "prep" and word == "to":
             starts = [each for each in (head, *s.children[head]) if each < index and s.lowered[each] == "from"]
             yield from ((index, [needs(each, index)]) for each in starts)  # "Rose from 5 to 9"
+
+
+def _parallels(s: ParsedSentence) -> Iterator[Finding]:
+    """In "a gun was found at the scene, and mines at his home", one place alone would be read as that of both."""
+    for second in (each for each in labelled(s, ("conj",)) if is_verb(s, each)):
+        first = s.heads[second]
+        for one, other in product(*(dependants(s, verb, ("prep",)) for verb in (first, second))):
+            if s.lowered[one] == s.lowered[other]:
+                yield other, [(~first, ~other, one), (~second, ~one, other)]
 
 
 def _unjoined_clause(s: ParsedSentence, connective: int) -> int | None:

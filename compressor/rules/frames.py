@@ -7,7 +7,16 @@ from compressor.parsing import ParsedSentence
 from compressor.rules.clauses import Finding, needs, rule
 from compressor.rules.cues import all_need, find, is_general, next_word, qualified, top_of, up_to_verb
 from compressor.rules.meaning import is_negated
-from compressor.rules.syntax import AUXILIARIES, SUBJECTS, conjuncts, dependants, finite_verb, is_verb, labelled
+from compressor.rules.syntax import (
+    AUXILIARIES,
+    SUBJECTS,
+    conjuncts,
+    dependants,
+    finite_verb,
+    is_verb,
+    labelled,
+    words_below,
+)
 
 _CONTENT = ("ccomp", "xcomp", "pcomp", "dobj", "pobj", "oprd")
 _CONDITIONS = words.CONDITIONS | words.EXCEPTIONS | words.TIMES
@@ -53,7 +62,10 @@ def _distancing_frame(s: ParsedSentence, clause: int) -> int | None:
 def _distances(s: ParsedSentence, frame: int) -> bool:
     lemma = s.lemmas[frame].lower()
     speakers = [word for each in dependants(s, frame, SUBJECTS) for word in (each, *dependants(s, each, ("det",)))]
-    if any(s.lemmas[each].lower() in words.PARTISANS for each in speakers):
+    if any(s.lemmas[each].lower() in words.PARTISANS or s.lowered[each] == "reports" for each in speakers):
+        return True
+    # In "..., reports in the press claim", a parser takes the noun for the verb, and the verb for a noun.
+    if not speakers and any(s.lemmas[each] in words.DISTANCING_REPORTS for each in words_below(s, frame)[-1:]):
         return True
     if lemma not in words.PLAIN_REPORTS:
         return lemma in words.DISTANCING_REPORTS

@@ -2,11 +2,14 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from itertools import pairwise
 
+from compressor.languages.english.grammar import REPORTING_VERBS
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import BRACKETS, is_dash, is_mark, is_stop, pairs, sides
 from compressor.rules.boundaries import (
     NEVER_SET_OFF,
+    between_commas,
     boundaries,
     held_apart,
     sentence_breaks,
@@ -34,7 +37,13 @@ def unpaired(s: ParsedSentence) -> Iterator[Finding]:
     for index in sides(s.tokens):
         if index not in paired:
             possessive = s.words[index] == "'" and index and s.words[index - 1][-1] in "sSn"
-            yield index, together(index, index - 1) if possessive else [(~index,)]
+            yield index, together(index, index - 1) if possessive or _closes_word(s, index) else [(~index,)]
+
+
+def _closes_word(s: ParsedSentence, index: int) -> bool:
+    """The tokeniser cuts the last bracket off "person(s)"."""
+    before = s.words[index - 1] if index else ""
+    return any(s.words[index] == end and before.count(start) > before.count(end) for start, end in BRACKETS.items())
 
 
 @rule("full_stop", "The mark that ends the sentence stays.")
@@ -58,6 +67,7 @@ def pause(s: ParsedSentence) -> Iterator[Finding]:
     for boundary in boundaries(s):
         if clauses := held_apart(s, boundary):
             yield boundary.mark, clauses
+    yield from between_commas(s)
 
 
 @rule("opening", "The output does not begin with a comma, colon, dash or stop.")
@@ -89,18 +99,28 @@ def dashes(s: ParsedSentence) -> Iterator[Finding]:
     for left, right in pairs(s.tokens):
         if s.words[left] in BRACKETS and (words_between(s, -1, left) or words_between(s, right, len(s))):
             yield left, [needs(word, left) for word in words_between(s, left, right)]
+            # Nor does a bracket open with a comma.
+            commas = [mark for mark in range(left + 2, right) if s.words[mark] == ","]
+            yield from ((mark, [needs(mark, *words_between(s, left, mark))]) for mark in commas)
 
 
 @rule("quotation", "Quoted words keep their marks inside a sentence, and a short quotation stays whole or goes whole.")
 def quotation(s: ParsedSentence) -> Iterator[Finding]:
-    for left, right in pairs(s.tokens):
-        if s.words[left] in BRACKETS:
-            continue
+    quotes = [(left, right) for left, right in pairs(s.tokens) if s.words[left] not in BRACKETS]
+    for (_, end), (start, _) in pairwise(quotes):
+        if frame := words_between(s, end, start):  # "It is," he said, "too late."
+            yield end, [(~end, ~start, *frame)]
+    for left, right in quotes:
         inside = words_between(s, left, right)
         tops = [word for word in inside if not left < s.heads[word] < right]
         clauses: list[Clause] = [(~word, ~s.heads[word], left) for word in tops]
         if len(inside) <= _SHORT_QUOTATION and not any(is_verb(s, word) for word in inside):
             clauses += all_together(inside)
+        for verb in {s.heads[word] for word in tops if s.heads[word] > right}:
+            if s.lemmas[verb] in REPORTING_VERBS:
+                clauses.append(needs(verb, *inside))  # "Too late," he said.
+        if s.words[right - 1] == ",":
+            clauses += [(~right, ~word, right - 1) for word in words_between(s, right, len(s))[:1]]
         yield left, clauses
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from compressor.languages.english.grammar import NAME_ENDINGS, NAME_OPENINGS, NEGATIONS, TITLES, UNITS
+from compressor.languages.english.grammar import NAME_ENDINGS, NAME_OPENINGS, NAME_PARTICLES, NEGATIONS, TITLES, UNITS
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_clitic, is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
@@ -59,6 +59,9 @@ def _continues_name(s: ParsedSentence, index: int) -> bool:
     following = index + 1
     if "&" in (s.words[index], s.words[following]):
         return True
+    for at in (index, following):
+        if s.words[at] in NAME_PARTICLES and 0 < at < len(s) - 1:  # "Ursula von der Leyen"
+            return all(word[0].isupper() or word in NAME_PARTICLES for word in (s.words[at - 1], s.words[at + 1]))
     if not (s.words[index][0].isupper() and s.words[following][0].isupper() and s.heads[index] > index):
         return False
     left, right = (s.words[position].lower().rstrip(".") for position in (index, following))

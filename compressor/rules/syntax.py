@@ -41,7 +41,7 @@ def conjuncts(s: ParsedSentence, first: int) -> list[int]:
     found = dependants(s, first, ("conj",))
     for member in found:
         found.extend(dependants(s, member, ("conj",)))
-    return sorted(found)
+    return sorted(each for each in found if not is_mark(s.words[each]))
 
 
 def sharing(s: ParsedSentence, head: int) -> list[int]:
@@ -49,7 +49,7 @@ def sharing(s: ParsedSentence, head: int) -> list[int]:
     found = [head]
     for member in found:
         found += [other for other in dependants(s, member, ("conj",)) if not dependants(s, other, _OPENERS)]
-    return found[1:]
+    return [each for each in found[1:] if not is_mark(s.words[each])]
 
 
 def shares_auxiliary(s: ParsedSentence, verb: int, other: int) -> bool:

@@ -158,6 +158,46 @@ CASES = [
     ("alternative", "You need a degree or a licence now.", "You need a degree or a licence.", "You need a degree."),
     ("narrowing", "No one was badly hurt, police said.", "No one was badly hurt.", "No one was hurt."),
     ("narrowing", "We cut all flights to Iceland today.", "We cut flights to Iceland.", "We cut all flights."),
+    (
+        "completion",
+        "In 1535 it rained, and in 1550 it snowed.",
+        "It rained, and it snowed.",
+        "In 1535 it rained, and it snowed.",
+    ),
+    ("completion", "They reached next year's World Cup.", "They reached next year's Cup.", "They reached World Cup."),
+    ("unpaired", "Name the person(s) who came.", "Name the person(s).", "Name the person(s who came."),
+    ("comma", "Jo Smith, the mayor, and Al Jones left.", "Jo Smith and Al Jones left.", "Jo Smith, and Al Jones left."),
+    (
+        "pause",
+        "The winner, Jo Smith, who grew up here, left.",
+        "The winner, Jo Smith, left.",
+        "The winner, Jo Smith left.",
+    ),
+    (
+        "pause",
+        "The wreck is, apparently, still too hot.",
+        "The wreck is, apparently, hot.",
+        "The wreck is apparently, hot.",
+    ),
+    ("comma", "It is a cheap, stable, open system.", "It is a stable system.", "It is a, stable, system."),
+    (
+        "quotation",
+        '"The plan," he said, "is too late."',
+        '"The plan," he said, "is late."',
+        '"The plan" "is too late."',
+    ),
+    ("quotation", '"It is late," he said today.', '"It is late," he said.', '"It is late" he said.'),
+    ("dashes", "We sell fruit (pears, plums and figs).", "We sell fruit (plums and figs).", "We sell fruit (, plums)."),
+    ("quotation", '"Three million pounds," he said proudly.', '"Three million pounds," he said.', "he said proudly."),
+    ("name", "We met Ursula von der Leyen there.", "We met Ursula von der Leyen.", "We met Ursula von Leyen."),
+    ("fixed_phrase", "It is cheap but also very good.", "It is cheap but also good.", "It is cheap but good."),
+    ("completion", "Some of our old plans failed.", "Some of our plans failed.", "Some of plans failed."),
+    (
+        "report",
+        "Reports say that the club will sell him.",
+        "Reports say the club will sell him.",
+        "the club will sell him.",
+    ),
     ("narrowing", "If it rains hard, we stay at home.", "If it rains hard, we stay.", "If it rains, we stay at home."),
 ]
 
@@ -198,6 +238,24 @@ def test_a_parser_s_risks_overrule_a_pattern_or_add_to_it(risk, broken):
 )
 def test_what_only_looks_like_a_condition_is_none(text):
     assert constraints(parsed(text), ["condition"]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "short", "broken"),
+    [
+        ("He did not see the crash that killed two men.", "He did not see the crash that killed men.", False),
+        ("We know nothing about this old plane.", "We know nothing about this plane.", False),
+        ("Sales of junk bonds are rising.", "Sales of bonds are rising.", False),
+        ("He not only sold the old farm but left town.", "He not only sold the farm but left town.", False),
+        ("She did not read the final report.", "She did not read the report.", True),
+        ("We did not pay the men who worked badly.", "We did not pay the men who worked.", True),
+        ("They do not allow the sale of loose tobacco.", "They do not allow the sale of tobacco.", True),
+        ("He does not have the right to speak publicly.", "He does not have the right to speak.", True),
+        ("I did not meet the man who never drank heavily.", "I did not meet the man who never drank.", True),
+    ],
+)
+def test_narrowing_stops_inside_what_picks_out_one_known_thing(text, short, broken):
+    assert bool(broken_rules(constraints(parsed(text), ["narrowing"]), kept_by(text, short))) == broken
 
 
 def test_with_careful_rules_a_frame_can_take_its_that_away():
