@@ -15,7 +15,8 @@ _SEPARATORS = DASHES | {",", ";", ":"}
 NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark", "conj"}
 _CLOSED_IN_FRONT = frozenset({"advcl", "ccomp", "npadvmod", "intj", "dep", "nmod", "amod"})
 _ALWAYS_SET_OFF = frozenset({"appos", "relcl", "parataxis", "acl"})
-_ASIDES = _ALWAYS_SET_OFF | {"advmod", "advcl", "prep", "npadvmod"}
+_ASIDES = _ALWAYS_SET_OFF | {"advmod", "advcl", "prep", "npadvmod", "intj"}
+_NEVER_LAST = frozenset({"cc", "mark", "aux", "auxpass", "det"})
 
 
 class Boundary(NamedTuple):
@@ -103,7 +104,10 @@ def between_commas(s: ParsedSentence) -> Iterator[tuple[int, list[Clause]]]:
     for first, second in pairwise(index for index, word in enumerate(s.words[:-1]) if word == "," and index):
         tops = [word for word in words_between(s, first, second) if not first < s.heads[word] < second]
         if len(tops) == 1 and s.deps[tops[0]] in _ASIDES:
-            yield first, [(~tops[0], ~(first - 1), ~second, first), (~tops[0], ~(second + 1), ~first, second)]
+            [aside], before = tops, first - 1
+            yield first, [(~aside, ~before, ~second, first), (~aside, ~(second + 1), ~first, second)]
+            if s.deps[before] in _NEVER_LAST:  # "But, again, it is" cannot become "But, it is".
+                yield first, [(~before, ~mark, aside) for mark in (first, second)]
 
 
 def _between_phrases(s: ParsedSentence, boundary: Boundary, asides: Set[int]) -> list[Clause]:

@@ -198,6 +198,7 @@ CASES = [
         "Reports say the club will sell him.",
         "the club will sell him.",
     ),
+    ("pause", "It is old but, again, it works.", "It is old but it works.", "It is old but, it works."),
     ("narrowing", "If it rains hard, we stay at home.", "If it rains hard, we stay.", "If it rains, we stay at home."),
 ]
 
