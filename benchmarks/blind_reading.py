@@ -15,13 +15,14 @@ from compressor.printing import print_kept, print_source
 COUNT, SHORTEST = 100, 10
 
 
-def shuffled_rows(data: Path, system: str, rate: float | None) -> list[dict]:
+def shuffled_rows(data: Path, system: str, rate: float | None, others: bool = False) -> list[dict]:
     """The system and the gold have different sentences, so that neither gives the other away."""
     items = [item for item in read_split(data, "written", "test").items if len(item.tokens) >= SHORTEST]
     random.Random(0).shuffle(items)
     compressor = Compressor(system)
-    made = [(system, item.tokens, compressor.compress(item.tokens, rate=rate).kept) for item in items[:COUNT]]
-    made += [("gold", item.tokens, item.golds[0]) for item in items[COUNT : 2 * COUNT]]
+    own, golds = (items[COUNT:], items[:COUNT]) if others else (items[:COUNT], items[COUNT : 2 * COUNT])
+    made = [(system, item.tokens, compressor.compress(item.tokens, rate=rate).kept) for item in own]
+    made += [("gold", item.tokens, item.golds[0]) for item in golds]
     random.Random(1).shuffle(made)
     return [
         {
@@ -39,8 +40,9 @@ def main() -> None:
     parser.add_argument("sheet", type=Path, help="a CSV file")
     parser.add_argument("--system", default="learned")
     parser.add_argument("--rate", type=float, help="default: the system's own length")
+    parser.add_argument("--others", action="store_true", help="give the system all but its usual sentences")
     options = parser.parse_args()
-    rows = shuffled_rows(options.data, options.system, options.rate)
+    rows = shuffled_rows(options.data, options.system, options.rate, options.others)
     if not options.sheet.exists():
         write_chunks(table_chunks("csv", ("source", "short", "verdict"), rows), options.sheet)
         print(f"Give each row of {options.sheet} a verdict: ok, broken or false. Then run this again.")
