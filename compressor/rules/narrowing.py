@@ -27,8 +27,7 @@ from compressor.rules.syntax import (
 _NOT_NARROWING = AUXILIARIES | {"punct", "intj", "parataxis", "mark", "cc", "case", "expl", "preconj", "dep", "meta"}
 _ASIDE_MARKS = DASHES | {",", "(", "[", ";", ":"}
 _OF_A_NOUN = frozenset({"det", "predet", "amod", "advmod", "nummod", "quantmod", "neg"})
-_POINTING = frozenset({"this", "that", "these"})
-_DEFINITE = _POINTING | {"the"}
+_DEFINITE = frozenset({"the", "this", "that", "these"})
 
 
 @rule("narrowing", "Under a negation, a condition or a word such as “all”, whatever narrows a phrase stays with it.")
@@ -82,13 +81,13 @@ def _in_clause(s: ParsedSentence, verb: int) -> Iterator[int]:
         if not (beside or conceded or (dep in SUBJECTS and _is_definite(s, child))):
             # A parser often hangs the next main clause on a reported one: "I don't think it is safe, and he knows".
             apart = [each for each in conjuncts(s, child) if dep == "ccomp" and dependants(s, each, SUBJECTS)]
-            yield from set(_with_below(s, [child])).difference(*map(s.subtree, apart))
+            yield from {child, *_below(s, child)}.difference(*map(s.subtree, apart))
 
 
 def _under_universals(s: ParsedSentence) -> Iterator[int]:
     for index, word in enumerate(s.lowered):
         head = s.heads[index]
-        if word in words.UNIVERSALS or (word in words.EXCLUSIVES and s.lowered[index - 1] != "not"):
+        if word in words.UNIVERSALS or word in words.EXCLUSIVES:
             if s.deps[index] not in _OF_A_NOUN:
                 yield from _below(s, head if s.tags[index] in WH_TAGS else index)  # "Whoever parks here"
             elif is_verb(s, head) or s.deps[head] == "acomp":
@@ -110,8 +109,7 @@ def _in_general_subjects(s: ParsedSentence) -> Iterator[int]:
         bare = s.tags[noun] == "NNS" and not dependants(s, noun, ("det", "poss", "nummod"))
         any_one = modal and s.tags[noun] == "NN" and not _is_definite(s, noun)
         reports = s.lemmas[verb] in words.PLAIN_REPORTS or s.lemmas[verb] in words.DISTANCING_REPORTS
-        # "Sales of bonds are rising" tells what is happening, and gives no rule.
-        if (bare or any_one) and is_general(s, verb) and not reports and (modal or s.tags[verb] != "VBG"):
+        if (bare or any_one) and is_general(s, verb) and not reports:
             children = [each for each in _narrowing_children(s, noun) if each > noun or (bare and modal)]
             yield from _with_below(s, (each for each in children if s.deps[each] != "conj"))
 
@@ -138,35 +136,14 @@ def _under_superlatives(s: ParsedSentence) -> Iterator[Finding]:
 
 def _below(s: ParsedSentence, head: int) -> list[int]:
     """The words under this one that narrow it, at any depth."""
-    return _with_below(s, _narrowing_children(s, head))
-
-
-def _with_below(s: ParsedSentence, heads: Iterable[int]) -> list[int]:
-    found, open_ = [], list(heads)
-    for index in open_:
-        children = _narrowing_children(s, index)
-        if any(s.lowered[each] in _POINTING for each in dependants(s, index, ("det",))):
-            children = [each for each in children if each > index or s.deps[each] == "det"]  # "This *old* plane"
-        labels = _labels(s, index, children)
-        found += [index, *labels]
-        open_ += [each for each in children if each not in labels]
+    found = _narrowing_children(s, head)
+    for index in found:
+        found += _narrowing_children(s, index)
     return found
 
 
-def _labels(s: ParsedSentence, noun: int, modifiers: list[int]) -> list[int]:
-    """The modifiers that pick out one known thing. They stay, but what is inside them narrows nothing.
-
-    "The crash that killed *two* men" is the same crash without "two". But "the sale of alcohol", "the right to vote"
-    and "is the man" point to no one thing.
-    """
-    if s.tags[noun] != "NN" or s.deps[noun] in ("attr", "oprd") or not _is_definite(s, noun):
-        return []
-    wholes = [each for of in modifiers if s.lowered[of] == "of" for each in dependants(s, of, ("pobj", "pcomp"))]
-    has_infinitive = any(s.tags[each] == "TO" for verb in modifiers for each in s.children[verb])
-    if has_infinitive or not all(_is_definite(s, each) for each in wholes):
-        return []
-    doubted = {doubt.word for doubt in s.doubts if is_verb(s, doubt.head)}
-    return [each for each in modifiers if s.deps[each] != "conj" and each not in doubted]
+def _with_below(s: ParsedSentence, heads: Iterable[int]) -> list[int]:
+    return [index for head in heads for index in (head, *_below(s, head))]
 
 
 def _narrowing_children(s: ParsedSentence, head: int) -> list[int]:
@@ -177,12 +154,7 @@ def _narrowing_children(s: ParsedSentence, head: int) -> list[int]:
 
 def _narrows(s: ParsedSentence, index: int) -> bool:
     idle = s.lowered[index] in words.IDLE or "_".join(s.lowered[index : index + 2]) in words.IDLE
-    is_pronoun = s.tags[index] == "PRP" and s.deps[index] in SUBJECTS and not s.children[index]
-    if idle or is_pronoun or s.deps[index] in _NOT_NARROWING or is_mark(s.words[index]):
-        return False
-    # A parser hangs a statement on the noun before it: "No fine, but the firm repaid the money".
-    is_statement = s.deps[index] == "conj" and not is_verb(s, s.heads[index]) and dependants(s, index, SUBJECTS)
-    return not (is_statement or _is_aside(s, index))
+    return not (idle or s.deps[index] in _NOT_NARROWING or is_mark(s.words[index]) or _is_aside(s, index))
 
 
 def _is_aside(s: ParsedSentence, index: int) -> bool:

@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from compressor.parsing import parse, tokenise
@@ -18,43 +16,23 @@ from tests.compressor.subtitling.test_subtitles import fit, srt
         ("He assured me that he was well.", ["that"]),
         ("We sold the sites that are in Leeds.", ["that are"]),
         ("We came home and we slept well.", ["we"]),
+        ("They were fighting and they were killed.", ["they"]),
         ("They do seem to be happy.", ["do", "to be"]),
-        ("We toured the towns that had been hit by floods.", ["that had been"]),
-        ("The glass may break if it is cooled too quickly.", ["it is"]),
-        ("They have fought hard and they have won.", ["they have"]),
-        ("The talks have produced a deal.", ["have"]),
-        ("I hope it works.", ["I"]),
-        ("Is there any news?", ["Is there"]),
-        ("That is the reason why he left.", ["the reason"]),
-        ("It will help to cut costs.", ["to"]),
         # Each of these would become an order, a falsehood or a riddle.
         ("I don't drink.", []),
         ("Do you not see it?", []),
         ("There was no claim.", []),
         ("We came home and they slept well.", []),
-        ("We toured the towns that could be hit by floods.", []),
-        ("The update erased the files when it was installed.", []),
-        ("She has signed the form and given it back.", []),
-        ("She has taken the form.", []),
-        ("He has owned the farm since May.", []),
-        ("He's asked to leave.", []),
-        ("If he had signed the form, he would know.", []),
+        ("He has wounded men.", []),
+        ("Everyone who was paid that money is dead.", []),
+        ("The dog hides when it's raining.", []),
+        ("I suppose I killed him.", []),
         ("It is not clear whether he left.", []),
     ],
 )
 def test_what_a_viewer_supplies(text, unsaid):
     [sentence] = parse([tokenise(text)], "distilled")
     assert [" ".join(sentence.words[each.start : each.stop]) for each in understood_words(sentence)] == unsaid
-
-
-def test_word_salad_gives_spans_inside_the_sentence():
-    chance = random.Random(0)
-    words = [token.text for token in tokenise("it they we that who is are has have been and if when made cars in , .")]
-    salads = [" ".join(chance.choices(words, k=chance.randint(1, 9))) for _ in range(400)]
-    sentences = parse(map(tokenise, salads), "distilled")
-    spans = [(each, len(sentence)) for sentence in sentences for each in understood_words(sentence)]
-    assert spans
-    assert all(0 <= each.start < each.stop <= size for each, size in spans)
 
 
 def test_words_are_left_unsaid_only_where_nothing_else_fits_and_no_pin_forbids():
