@@ -103,7 +103,7 @@ def between_commas(s: ParsedSentence) -> Iterator[tuple[int, list[Clause]]]:
     """ "It is, apparently, too hot" has both its commas or neither, wherever the parser hangs the aside."""
     for first, second in pairwise(index for index, word in enumerate(s.words[:-1]) if word == "," and index):
         tops = [word for word in words_between(s, first, second) if not first < s.heads[word] < second]
-        if len(tops) == 1 and s.deps[tops[0]] in _ASIDES:
+        if len(tops) == 1 and s.deps[tops[0]] in _ASIDES and words_between(s, second, len(s)):
             [aside], before = tops, first - 1
             yield first, [(~aside, ~before, ~second, first), (~aside, ~(second + 1), ~first, second)]
             if s.deps[before] in _NEVER_LAST:  # "But, again, it is" cannot become "But, it is".

@@ -34,6 +34,17 @@ def report(s: ParsedSentence) -> Iterator[Finding]:
         aside = s.deps[frame] == "parataxis" or "as" in (s.lowered[each] for each in s.children[frame])
         if aside and dependants(s, frame, SUBJECTS) and not dependants(s, frame, _CONTENT) and _distances(s, frame):
             yield frame, all_need(qualified(s, frame), [*dependants(s, frame, SUBJECTS), frame])
+    for clause in labelled(s, ("ccomp",)):
+        # In "..., reports in the press claim", a parser takes the noun for the verb, and the verb for a noun.
+        frame = s.heads[clause]
+        told = [word for word in words_below(s, frame) if word >= frame]
+        if (
+            clause < frame
+            and told
+            and s.lemmas[told[-1]] in words.DISTANCING_REPORTS
+            and not dependants(s, frame, SUBJECTS)
+        ):
+            yield frame, all_need([clause, *conjuncts(s, clause)], told)
     for cue in find(s, words.SOURCES):
         top = top_of(s, cue)
         yield top, all_need(up_to_verb(s, top), [*cue, *dependants(s, cue[-1], ("pobj",))])
@@ -63,9 +74,6 @@ def _distances(s: ParsedSentence, frame: int) -> bool:
     lemma = s.lemmas[frame].lower()
     speakers = [word for each in dependants(s, frame, SUBJECTS) for word in (each, *dependants(s, each, ("det",)))]
     if any(s.lemmas[each].lower() in words.PARTISANS or s.lowered[each] == "reports" for each in speakers):
-        return True
-    # In "..., reports in the press claim", a parser takes the noun for the verb, and the verb for a noun.
-    if not speakers and any(s.lemmas[each] in words.DISTANCING_REPORTS for each in words_below(s, frame)[-1:]):
         return True
     if lemma not in words.PLAIN_REPORTS:
         return lemma in words.DISTANCING_REPORTS

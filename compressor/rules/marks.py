@@ -99,9 +99,10 @@ def dashes(s: ParsedSentence) -> Iterator[Finding]:
     for left, right in pairs(s.tokens):
         if s.words[left] in BRACKETS and (words_between(s, -1, left) or words_between(s, right, len(s))):
             yield left, [needs(word, left) for word in words_between(s, left, right)]
-            # Nor does a bracket open with a comma.
-            commas = [mark for mark in range(left + 2, right) if s.words[mark] == ","]
-            yield from ((mark, [needs(mark, *words_between(s, left, mark))]) for mark in commas)
+            # Nor does a bracket open with a comma. In nested ones, that would make the search too wide.
+            for mark in range(left + 1, right) if BRACKETS.keys().isdisjoint(s.words[left + 1 : right]) else ():
+                if s.words[mark] == "," and (earlier := words_between(s, left, mark)):
+                    yield mark, [needs(mark, *earlier)]
 
 
 @rule("quotation", "Quoted words keep their marks inside a sentence, and a short quotation stays whole or goes whole.")

@@ -59,7 +59,7 @@ def limit(s: ParsedSentence) -> Iterator[Finding]:
             yield from _adverb(s, cue)
     for (index,) in find(s, words.EXCLUSIVES):
         counts = s.tags[index + 1 : index + 2] in (("CD",), ("$",)) and s.deps[s.heads[s.heads[index]]] not in SUBJECTS
-        if s.lowered[index - 1] != "not":
+        if s.lowered[index - 1 : index] != ("not",):
             scope = qualified(s, index) if counts or s.deps[index] == "amod" else up_to_verb(s, index)
             yield index, all_need([*scope, *next_word(s, range(index, index + 1))], [index])
     for (index,) in find(s, words.BOUNDED):

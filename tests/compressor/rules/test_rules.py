@@ -199,6 +199,7 @@ CASES = [
         "the club will sell him.",
     ),
     ("pause", "It is old but, again, it works.", "It is old but it works.", "It is old but, it works."),
+    ("limit", "Only members may vote, like it or not", "Only members may vote", "members may vote"),
     ("narrowing", "If it rains hard, we stay at home.", "If it rains hard, we stay.", "If it rains, we stay at home."),
 ]
 
@@ -242,21 +243,35 @@ def test_what_only_looks_like_a_condition_is_none(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "short", "broken"),
+    ("text", "word"),
     [
-        ("He did not see the crash that killed two men.", "He did not see the crash that killed men.", False),
-        ("We know nothing about this old plane.", "We know nothing about this plane.", False),
-        ("Sales of junk bonds are rising.", "Sales of bonds are rising.", False),
-        ("He not only sold the old farm but left town.", "He not only sold the farm but left town.", False),
-        ("She did not read the final report.", "She did not read the report.", True),
-        ("We did not pay the men who worked badly.", "We did not pay the men who worked.", True),
-        ("They do not allow the sale of loose tobacco.", "They do not allow the sale of tobacco.", True),
-        ("He does not have the right to speak publicly.", "He does not have the right to speak.", True),
-        ("I did not meet the man who never drank heavily.", "I did not meet the man who never drank.", True),
+        ("She did not read the final report.", "final"),
+        ("The bank will not close its rural branches.", "rural"),
+        ("It does not cover the damage caused by heavy floods.", "heavy"),
+        ("In the event that the patient bleeds heavily, call us.", "heavily"),
+        ("People who download films illegally are committing a crime.", "illegally"),
     ],
 )
-def test_narrowing_stops_inside_what_picks_out_one_known_thing(text, short, broken):
-    assert bool(broken_rules(constraints(parsed(text), ["narrowing"]), kept_by(text, short))) == broken
+def test_narrowing_reaches_into_definite_phrases_and_progressive_rules(text, word):
+    [sentence], kept = parse([tokenise(text)], "distilled"), kept_by(text, text.replace(f" {word}", ""))
+    assert broken_rules(constraints(sentence, ["narrowing"]), kept) == ["narrowing"]
+
+
+def test_a_frame_whose_verb_is_taken_for_a_noun_stays_whole():
+    text = "The army killed forty civilians, reports in the press claim."
+    found = constraints(next(parse([tokenise(text)], "distilled")), ["report"])
+    for short in ("The army killed forty civilians.", "The army killed forty civilians, reports."):
+        assert broken_rules(found, kept_by(text, short)) == ["report"]
+
+
+def test_a_bracket_that_opens_with_dots_may_stay():
+    sentence = parsed("The integers (..., -1, 0, 1) have no least member.")
+    assert broken_rules(constraints(sentence, ["dashes"]), range(len(sentence))) == []
+
+
+def test_a_stray_last_comma_may_go():
+    text = "It is over, I think,."
+    assert broken_rules(constraints(parsed(text), ["pause"]), kept_by(text, "It is over, I think.")) == []
 
 
 def test_with_careful_rules_a_frame_can_take_its_that_away():
