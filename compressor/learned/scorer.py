@@ -16,8 +16,8 @@ LEAST_LOG = -20.0
 # A short sentence often has nothing to spare, so it is levelled as if it had this many more words at the threshold.
 LEVELLING_WORDS = 5
 # What a deletion that is sure to do harm costs, and what each deleted word earns so that the length stays about the
-# same. Both were chosen by blind readings of dev outputs: F1 hardly tells such settings apart.
-CAUTION, BOLDNESS = 14.0, 0.055
+# same. Both were chosen on dev, by blind readings and by F1.
+CAUTION, BOLDNESS = 8.0, 0.04
 
 
 @dataclass(frozen=True)
