@@ -62,6 +62,11 @@ def words_between(s: ParsedSentence, left: int, right: int) -> list[int]:
     return [index for index in range(left + 1, right) if not is_mark(s.words[index])]
 
 
+def tops_between(s: ParsedSentence, left: int, right: int) -> list[int]:
+    """The words between two marks that hang on a word outside them."""
+    return [word for word in words_between(s, left, right) if not left < s.heads[word] < right]
+
+
 def set_off(s: ParsedSentence, boundary: Boundary) -> list[Clause]:
     """Tie a mark to the phrases that it closes or opens."""
     mark, meeting, left, right = boundary
@@ -102,7 +107,7 @@ def held_apart(s: ParsedSentence, boundary: Boundary) -> list[Clause]:
 def between_commas(s: ParsedSentence) -> Iterator[tuple[int, list[Clause]]]:
     """ "It is, apparently, too hot" has both its commas or neither, wherever the parser hangs the aside."""
     for first, second in pairwise(index for index, word in enumerate(s.words[:-1]) if word == "," and index):
-        tops = [word for word in words_between(s, first, second) if not first < s.heads[word] < second]
+        tops = tops_between(s, first, second)
         if len(tops) == 1 and s.deps[tops[0]] in _ASIDES and words_between(s, second, len(s)):
             [aside], before = tops, first - 1
             yield first, [(~aside, ~before, ~second, first), (~aside, ~(second + 1), ~first, second)]

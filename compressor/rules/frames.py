@@ -34,20 +34,20 @@ def report(s: ParsedSentence) -> Iterator[Finding]:
         aside = s.deps[frame] == "parataxis" or "as" in (s.lowered[each] for each in s.children[frame])
         if aside and dependants(s, frame, SUBJECTS) and not dependants(s, frame, _CONTENT) and _distances(s, frame):
             yield frame, all_need(qualified(s, frame), [*dependants(s, frame, SUBJECTS), frame])
-    for clause in labelled(s, ("ccomp",)):
-        # In "..., reports in the press claim", a parser takes the noun for the verb, and the verb for a noun.
-        frame = s.heads[clause]
-        told = [word for word in words_below(s, frame) if word >= frame]
-        if (
-            clause < frame
-            and told
-            and s.lemmas[told[-1]] in words.DISTANCING_REPORTS
-            and not dependants(s, frame, SUBJECTS)
-        ):
-            yield frame, all_need([clause, *conjuncts(s, clause)], told)
+    yield from _misread_frames(s)
     for cue in find(s, words.SOURCES):
         top = top_of(s, cue)
         yield top, all_need(up_to_verb(s, top), [*cue, *dependants(s, cue[-1], ("pobj",))])
+
+
+def _misread_frames(s: ParsedSentence) -> Iterator[Finding]:
+    """In "..., reports in the press claim", a parser takes the noun for the verb, and the verb for a noun."""
+    for clause in labelled(s, ("ccomp",)):
+        frame = s.heads[clause]
+        if clause < frame and not dependants(s, frame, SUBJECTS):
+            told = [word for word in words_below(s, frame) if word >= frame]
+            if told and s.lemmas[told[-1]] in words.DISTANCING_REPORTS:
+                yield frame, all_need([clause, *conjuncts(s, clause)], told)
 
 
 def _distancing_frame(s: ParsedSentence, clause: int) -> int | None:

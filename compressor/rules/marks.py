@@ -15,6 +15,7 @@ from compressor.rules.boundaries import (
     sentence_breaks,
     separators,
     set_off,
+    tops_between,
     words_between,
 )
 from compressor.rules.clauses import Clause, Finding, all_together, needs, rule, together
@@ -99,10 +100,16 @@ def dashes(s: ParsedSentence) -> Iterator[Finding]:
     for left, right in pairs(s.tokens):
         if s.words[left] in BRACKETS and (words_between(s, -1, left) or words_between(s, right, len(s))):
             yield left, [needs(word, left) for word in words_between(s, left, right)]
-            # Nor does a bracket open with a comma. In nested ones, that would make the search too wide.
-            for mark in range(left + 1, right) if BRACKETS.keys().isdisjoint(s.words[left + 1 : right]) else ():
-                if s.words[mark] == "," and (earlier := words_between(s, left, mark)):
-                    yield mark, [needs(mark, *earlier)]
+            yield from _commas_in_brackets(s, left, right)
+
+
+def _commas_in_brackets(s: ParsedSentence, left: int, right: int) -> Iterator[Finding]:
+    """A bracket does not open with a comma. Around other brackets, this would make the search too wide."""
+    if not BRACKETS.keys().isdisjoint(s.words[left + 1 : right]):
+        return
+    for mark in range(left + 1, right):
+        if s.words[mark] == "," and (earlier := words_between(s, left, mark)):
+            yield mark, [needs(mark, *earlier)]
 
 
 @rule("quotation", "Quoted words keep their marks inside a sentence, and a short quotation stays whole or goes whole.")
@@ -112,8 +119,7 @@ def quotation(s: ParsedSentence) -> Iterator[Finding]:
         if frame := words_between(s, end, start):  # "It is," he said, "too late."
             yield end, [(~end, ~start, *frame)]
     for left, right in quotes:
-        inside = words_between(s, left, right)
-        tops = [word for word in inside if not left < s.heads[word] < right]
+        inside, tops = words_between(s, left, right), tops_between(s, left, right)
         clauses: list[Clause] = [(~word, ~s.heads[word], left) for word in tops]
         if len(inside) <= _SHORT_QUOTATION and not any(is_verb(s, word) for word in inside):
             clauses += all_together(inside)
