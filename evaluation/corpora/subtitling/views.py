@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from compressor.rules import RULES
+from evaluation.corpora.display import rule_in_words
 from evaluation.corpora.transfer.downloads import download
 from evaluation.projects import audit
 from evaluation.projects.access import SignedInRequest, requires
@@ -40,11 +40,14 @@ def subtitle_file(request: SignedInRequest, project: Project, subtitlefile_id: i
     only = {"over": "still_over", "check": "check"}.get(request.GET.get("only", ""))
     rows = [row for row in file.report["over"] if not only or row.get(only)]
     page = paginate(request, rows, 100)
-    notes = {name: f"To fit, it breaks a rule: {rule.says}" for name, rule in RULES.items()} | {"ellipsis": ELLIPSIS}
     for row in page:
-        row["notes"] = [notes.get(name, name) for name in row["relaxed"]]
+        row["notes"] = list(map(_note, row["relaxed"]))
     context = {"file": file, "report": file.report, "only": only, "page": page}
     return render(request, "corpora/subtitle_file.html", context)
+
+
+def _note(relaxed: str) -> str:
+    return ELLIPSIS if relaxed == "ellipsis" else f"To fit, it breaks a rule: {rule_in_words(relaxed)}"
 
 
 @requires(Role.RESEARCHER)
