@@ -14,7 +14,6 @@ from compressor.formats.plain import plain_format, read_parallel, read_plain
 from compressor.formats.records import FENCE, FORMATS, NO_COLUMN, Guesses, Limits, ReadOptions, Record, join_annotators
 from compressor.formats.sources import Input, Source, open_input, source_name
 from compressor.formats.subtitles.cues import SUFFIXES, looks_like_subtitles
-from compressor.formats.subtitles.speech import subtitle_records
 from compressor.formats.tables import Known, choose_sheets, find_header, find_separator, peek, sample_rows, table_items
 from compressor.formats.workbook import is_workbook, open_sheets
 from compressor.languages import marked_language
@@ -105,6 +104,8 @@ def _read_file(file: Input, targets: list[Input], options: ReadOptions, guesses:
     elif format in ("lines", "text", "wrapped"):
         records = read_plain(file, format)
     elif format == "subtitles":
+        from compressor.formats.subtitles.speech import subtitle_records  # Its patterns are slow to compile.
+
         records = subtitle_records(file, options)
     else:
         records = {"clarke": tagged.read_tagged, "conllu": conll.read_conllu, "labels": conll.read_labels}[format](file)
