@@ -74,7 +74,7 @@ export class Panel {
     event.preventDefault();
   }
 
-  draw(sentences, rate, pins) {
+  draw({ sentences, rules }, rate, pins) {
     const whole = sentences.map((sentence) => sentence.systems[this.name]);
     this.outputs = whole.map((output, index) => atRate(output, rate, sentences[index].tokens.length));
     // A rewrite is no deletion, so none of its sentence's words is struck out.
@@ -93,13 +93,14 @@ export class Panel {
       .join("")
       .trim();
     this.part("marks").replaceChildren(...this.marks(whole, rate));
+    const relaxed = [...new Set(this.outputs.flatMap((output) => output.relaxed ?? []))];
+    this.part("relaxed").hidden = !relaxed.length;
+    this.part("rules").replaceChildren(...relaxed.map((name) => Object.assign(document.createElement("li"), { textContent: rules[name] })));
   }
 
   *marks(whole, rate) {
     for (const error of new Set(this.outputs.flatMap((output) => output.error ?? []))) yield badge(error, "error");
     for (const fault of new Set(this.outputs.flatMap(faultsOf))) yield badge(fault, "error");
-    const relaxed = [...new Set(this.outputs.flatMap((output) => output.relaxed ?? []))];
-    if (relaxed.length) yield badge(`May read badly: these rules gave way to your pins or length: ${relaxed.join(", ").replaceAll("_", " ")}`, "warning");
     const added = this.outputs.reduce((sum, output) => sum + (output.added_words ?? 0), 0);
     if (this.outputs.some((output) => output.kept === null)) yield badge(`a rewrite, with ${added} new word${added === 1 ? "" : "s"}`, "warning");
     if (this.outputs.some((output) => !output.lengths && output.met_length === false)) yield badge("missed the length", "warning");

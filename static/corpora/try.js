@@ -96,7 +96,7 @@ function show(question, answer) {
 
 function draw() {
   const { sentences } = shown.answer;
-  for (const panel of panels) panel.draw(sentences, rate, pins);
+  for (const panel of panels) panel.draw(shown.answer, rate, pins);
   slider.value = Math.round((rate ?? panels[0].rate) * slider.max);
   const share = `${Math.round(rate * 100)}%`;
   const asked = sentences.length > 1 ? `${share} of each sentence` : `${slider.value} of ${slider.max} tokens, ${share}`;

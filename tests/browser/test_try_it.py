@@ -97,9 +97,13 @@ def test_paragraphs_stay_apart_and_a_hard_limit_says_what_it_cost(try_it):
     expect(page.get_by_role("group", name="ablations").get_by_role("checkbox")).to_have_count(3)
     expect(result(page, "learned")).to_contain_text("Police")
     assert [part.count(".") for part in result(page, "learned").inner_text().split("\n\n")] == [2, 1]
+    gave_way = panel(page, "learned").get_by_text("rules gave way")
+    expect(gave_way).to_be_hidden()
     word(page, "stole").click()
     page.get_by_text("Options").click()
     page.get_by_label("Characters at most").fill("13")
     page.keyboard.press("Enter")
     expect(panel(page, "learned")).to_contain_text("To do as you asked, it drops “allegedly”")
+    gave_way.click()
+    expect(panel(page, "learned").get_by_text("A claim keeps its hedge or modal")).to_be_visible()
     expect(page.get_by_role("slider")).to_be_disabled()

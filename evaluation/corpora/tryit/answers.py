@@ -23,7 +23,7 @@ from compressor.parsing.splitting import paragraphs_of
 from compressor.results import Compression, Refusal, Rewrite
 from compressor.settings import Settings
 from compressor.tokens import Token
-from evaluation.corpora.display import spaced_words
+from evaluation.corpora.display import rule_in_words, spaced_words
 
 from .limits import ENDPOINT_SECONDS, MAX_SENTENCES, SOLVER_SECONDS
 
@@ -65,7 +65,15 @@ def answer(question: Json) -> Json:
             if "error" not in output:
                 output["seen_in_training"] = compressor.was_trained_on(" ".join(row["tokens"]))
     warning = "" if language else foreign_warning(sentences, "For another language, train a system on its gold.")
-    return {"sentences": rows, "signatures": signatures, "warnings": [warning] if warning else []}
+    warnings = [warning] if warning else []
+    return {"sentences": rows, "signatures": signatures, "warnings": warnings, "rules": _relaxed_in_words(rows)}
+
+
+def _relaxed_in_words(rows: list[Json]) -> dict[str, str]:
+    outputs = [
+        each for row in rows for output in row["systems"].values() for each in (output, *output.get("lengths", ()))
+    ]
+    return {name: rule_in_words(name) for output in outputs for name in output.get("relaxed", ())}
 
 
 def _load(system: str, careful: bool | None, discourse: bool, language: str | None) -> Compressor:

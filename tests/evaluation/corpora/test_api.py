@@ -6,6 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from compressor import Compressor
+from compressor.rules import RULES
 from compressor.stored import SHIPPED
 from evaluation.corpora.tryit import limits
 from evaluation.projects import credentials, throttle
@@ -35,6 +36,12 @@ def output(response, system="sig", sentence=0):
 def test_it_warns_of_text_that_is_not_english(ask):
     [warning] = ask(text="El presidente de la empresa viajó a Italia con los ministros.").json()["warnings"]
     assert ("does not look like English" in warning, ask().json()["warnings"]) == (True, [])
+
+
+def test_it_says_what_each_rule_that_gave_way_asks_for(ask):
+    response = ask(text="The treasurer allegedly stole money.", keep=["stole"], drop=["allegedly"])
+    assert (response.json()["rules"]["hedge"], ask().json()["rules"]) == (RULES["hedge"].says, {})
+    assert list(response.json()["rules"]) == output(response, "learned")["relaxed"]
 
 
 def test_it_answers_as_the_engine_does_for_each_system(ask):
