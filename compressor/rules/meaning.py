@@ -7,6 +7,7 @@ from compressor.languages.english.grammar import NAME_ENDINGS, NAME_OPENINGS, NA
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_clitic, is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
+from compressor.rules.signs import formulas
 from compressor.rules.syntax import SUBJECTS, dependants, is_verb, shares_negation, sharing
 
 _SCOPE = frozenset({"attr", "acomp", "xcomp", "ccomp", "oprd", "dobj"})
@@ -74,6 +75,7 @@ def _continues_name(s: ParsedSentence, index: int) -> bool:
 
 @rule("number", "A number keeps its unit, its sign and its scale.")
 def number(s: ParsedSentence) -> Iterator[Finding]:
+    yield from formulas(s)
     for index, (head, dep) in enumerate(zip(s.heads, s.deps, strict=True)):
         if s.tags[index] == "$" and s.tags[index + 1 : index + 2] == ("CD",):
             yield index, together(index, index + 1)
@@ -81,7 +83,7 @@ def number(s: ParsedSentence) -> Iterator[Finding]:
             continue
         elif _is_scale(s, index + 1):
             yield index, together(index, index + 1)
-        elif s.words[index + 1 : index + 3] == ("per", "cent"):
+        elif s.words[index + 1 : index + 3] in (("per", "cent"), ("°", "C"), ("°", "F")):
             yield index, together(index, index + 1) + together(index + 1, index + 2)
         elif dep == "nummod" and head > index:
             is_unit = s.words[head].lower() in UNITS or s.deps[head] == "npadvmod"
@@ -93,7 +95,7 @@ def number(s: ParsedSentence) -> Iterator[Finding]:
 def _is_scale(s: ParsedSentence, index: int) -> bool:
     """The "million" of "5 million", or the sign of "5 %"."""
     return index < len(s) and (
-        s.words[index] in ("%", "percent") or (s.tags[index] == "CD" and s.words[index].isalpha())
+        s.words[index] in ("%", "percent", "°C", "°F") or (s.tags[index] == "CD" and s.words[index].isalpha())
     )
 
 

@@ -6,6 +6,7 @@ from compressor.languages.english import meaning as words
 from compressor.parsing import ParsedSentence
 from compressor.rules.clauses import Finding, all_together, needs, rule
 from compressor.rules.cues import all_need, find, is_name, next_word, qualified, top_of, up_to_verb
+from compressor.rules.signs import bounding_signs
 from compressor.rules.syntax import SUBJECTS, conjuncts, dependants, is_verb, labelled, sharing, words_below
 
 _NOUN_MODIFIERS = frozenset({"amod", "compound", "nmod", "advmod", "det", "predet"})
@@ -53,7 +54,10 @@ def _object(s: ParsedSentence, cue: range) -> list[int]:
 @rule("limit", "A claim keeps its limits and approximations, such as “only”, “some”, “up to” or “nearly”.")
 def limit(s: ParsedSentence) -> Iterator[Finding]:
     yield from _bounds(s)
+    yield from _ranges(s)
     yield from _shares(s)
+    for signs, amount in bounding_signs(s):
+        yield signs[0], all_need([amount], signs)
     for cue in find(s, words.PARTLY):
         if len(cue) > 1 or s.pos[cue[0]] in ("ADV", "ADP"):
             yield from _adverb(s, cue)
@@ -86,6 +90,15 @@ def _bounds(s: ParsedSentence) -> Iterator[Finding]:
     for index in labelled(s, ("quantmod",)):
         if s.lowered[index] not in ("a", "an"):
             yield index, [needs(s.heads[index], index)]
+
+
+def _ranges(s: ParsedSentence) -> Iterator[Finding]:
+    """Either end of "between 5 and 10" would read as the figure itself."""
+    for cue in find(s, words.RANGES):
+        joiner = next((index for index in range(cue.stop, min(cue.stop + 5, len(s))) if s.lowered[index] == "and"), 0)
+        ends = [end for word in (cue[0], joiner) for end in next_word(s, range(word, word + 1)) if s.tags[end] == "CD"]
+        if joiner and len(ends) == 2:
+            yield cue[0], all_need(ends, [*cue, joiner]) + all_together(ends)
 
 
 def _counted(s: ParsedSentence, amount: int) -> list[int]:

@@ -18,7 +18,7 @@ HEDGES = word_set("""
     as_far_as as_yet at_a_guess at_a_pinch at_first at_first_glance at_first_sight at_its_best at_one_time by_accident
     by_chance by_mistake by_the_look by_the_looks by_the_sound for_now for_the_moment for_the_time_being give_or_take
     in_all_likelihood in_all_probability in_effect in_error in_principle in_the_last_resort in_the_past in_theory
-    in_vain kind_of more_or_less on_paper on_the_face_of_it so_far so_far_as sort_of thus_far to_date
+    in_vain kind_of more_or_less on_paper on_the_face_of_it short_of so_far so_far_as sort_of thus_far to_date
 """)
 # "In the court's view", "by some estimates".
 OPINIONS = word_set("""
@@ -91,6 +91,7 @@ BOUNDS = word_set("""
 """)
 # Before a number only.
 NUMBER_BOUNDS = word_set("about around over under above below some just near nearing within like beyond maybe perhaps")
+RANGES = word_set("between")
 # Those that cap a count, so that the count cannot go either.
 CAPS = word_set("only just barely fewer_than less_than at_most no_more_than not_more_than as_few_as under")
 AMOUNTS = word_set("half third quarter fifth tenth dozen twice double all every everyone everything everybody none")
