@@ -9,16 +9,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from compressor.punctuation import STOPS
 from compressor.tokens import Token
 
 RIGHT_TO_LEFT = frozenset({"ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "syr", "ug", "ur", "yi"})
+ACADEMIC_TITLES = frozenset({"prof.", "dr.", "doc.", "ing.", "mgr."})
 
 
 def spacy_tokenizer(code: str) -> Any:
     """spaCy's rules for the language, which are those that its parser was trained with."""
     import spacy
 
-    tokenizer: Any = spacy.blank(code).tokenizer
+    nlp: Any = spacy.blank(code)
+    tokenizer, stops = nlp.tokenizer, [stop for stop in STOPS if not stop.isascii()]
+    tokenizer.suffix_search = spacy.util.compile_suffix_regex([*nlp.Defaults.suffixes, *stops]).search
     tokenizer.rules = without_emoticons(tokenizer.rules)
     return tokenizer
 
@@ -40,7 +44,8 @@ class Language:
     unspaced: bool = False  # Each character is a token, and no space is printed between two of them.
 
     # Sentences
-    titles: frozenset[str] = frozenset()  # Abbreviations that never end a sentence.
+    stops: frozenset[str] = frozenset()  # Marks that end a sentence in this language alone.
+    titles: frozenset[str] = ACADEMIC_TITLES  # Abbreviations that never end a sentence.
     closers: frozenset[str] = frozenset()  # Abbreviations that often do.
     before_numbers: frozenset[str] = frozenset()  # The "no" of "No. 5".
     quotatives: frozenset[str] = frozenset()  # After a quotation, these make all of it a part of their sentence.

@@ -5,7 +5,7 @@ spaCy lists no negations, and its parsers mark only some, so the common ones sta
 
 from typing import Any
 
-from compressor.languages.language import Language
+from compressor.languages.language import ACADEMIC_TITLES, Language
 
 
 def _parsed(code: str, name: str, negations: str, **details: Any) -> Language:
@@ -15,6 +15,7 @@ def _parsed(code: str, name: str, negations: str, **details: Any) -> Language:
 _DOTTED_I = (("i", "İ"),)
 # As in "chap. 3". spaCy lacks most of these.
 _CITING = frozenset({"art", "cap", "chap", "fig", "pag", "pág", "vol"})
+_POLISH_TITLES = ACADEMIC_TITLES | {"ul.", "al.", "pl.", "św.", "ks.", "inż.", "hab.", "gen.", "im.", "np.", "tzw."}
 
 OTHERS = (
     _parsed("ca", "Catalan", "no mai ni sense cap ningú res tampoc", elides=True, before_numbers=_CITING),
@@ -25,7 +26,12 @@ OTHERS = (
         "nicht nie niemals nichts niemand kein keine keinem keinen keiner keines weder ohne kaum",
         parser="de_core_news_sm",
     ),
-    _parsed("el", "Greek", "δεν δε μην μη όχι ποτέ ούτε χωρίς κανείς κανένας καμία κανένα τίποτα"),
+    _parsed(
+        "el",
+        "Greek",
+        "δεν δε μην μη όχι ποτέ ούτε χωρίς κανείς κανένας καμία κανένα τίποτα",
+        stops=frozenset(";\u037e"),
+    ),
     _parsed("es", "Spanish", "no nunca jamás ni sin nada nadie ningún ninguno ninguna tampoco", before_numbers=_CITING),
     _parsed("fi", "Finnish", "ei en et emme ette eivät eikä ettei älä ilman"),
     _parsed(
@@ -49,7 +55,7 @@ OTHERS = (
     _parsed("mk", "Macedonian", "не нема ниту никогаш никој ништо без"),
     _parsed("nb", "Norwegian", "ikke aldri ingen intet ingenting verken hverken uten"),
     _parsed("nl", "Dutch", "niet geen nooit niets niemand nergens noch zonder", capitals=(("ij", "IJ"),)),
-    _parsed("pl", "Polish", "nie nigdy nikt nic ani bez żaden żadna żadne"),
+    _parsed("pl", "Polish", "nie nigdy nikt nic ani bez żaden żadna żadne", titles=_POLISH_TITLES),
     _parsed(
         "pt", "Portuguese", "não nunca jamais nem sem nada ninguém nenhum nenhuma tampouco", before_numbers=_CITING
     ),
@@ -64,7 +70,7 @@ OTHERS = (
     Language("ar", "Arabic"),
     Language("az", "Azerbaijani", capitals=_DOTTED_I),
     Language("he", "Hebrew"),
-    Language("hi", "Hindi"),
+    Language("hi", "Hindi", titles=frozenset({"डॉ.", "डा.", "प्रो.", "पं.", "श्री."})),
     Language("tr", "Turkish", capitals=_DOTTED_I),
     # spaCy's tokenizers for these, as for Chinese, Japanese and Korean, are other makers' packages.
     Language("th", "Thai", tokenizer=None),

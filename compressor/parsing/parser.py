@@ -1,4 +1,5 @@
 import gc
+import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -18,6 +19,8 @@ from compressor.tokens import Token
 BATCH_SENTENCES = 64
 # spaCy remembers every string that it meets, so a long-lived process loads the model afresh now and then.
 _MOST_NEW_STRINGS = 10_000
+# A placeholder or some code, which a model would take for the mark that it begins with.
+_STANDS_FOR_A_NAME = re.compile(r"[$#]?\{.*\}|`[^`]+`")
 
 
 class Parser:
@@ -111,6 +114,8 @@ def _as_one_sentence(doc: Any) -> Any:
 def _parser_spelling(text: str) -> str:
     if text in ("---", "—", "―"):
         return "--"
+    if _STANDS_FOR_A_NAME.match(text):
+        return "X"
     return plain(text) if text.isascii() else plain(text).encode(errors="replace").decode()
 
 

@@ -38,7 +38,7 @@ def split_paragraph(tokens: Sequence[Token], language: str = "en") -> Iterator[l
 def _ends(tokens: Sequence[Token], caseless: bool, language: Language) -> Iterator[int]:
     closing, in_aside = _closers_and_asides(tokens, language)
     for index, token in enumerate(tokens):
-        if not (is_stop(token.text) or token.text.endswith(".")):
+        if not (is_stop(token.text) or token.text.endswith(".") or token.text in language.stops):
             continue
         end = index + 1
         while end in closing:
@@ -74,7 +74,9 @@ def _ends_sentence(tokens: Sequence[Token], stop: int, end: int, caseless: bool,
     opens = following.istitle() and following.lower() in language.function_words
     if text in ("...", "…"):
         return opens and following != "I"
-    if is_stop(text):
+    if f"{before}{text}" in language.titles:
+        return False
+    if is_stop(text) or text in language.stops:
         numbering = (stop == 1 and before.isdigit()) or (before in language.before_numbers and following[0].isdigit())
         return not numbering and (caseless or not following.islower())
     if text[-2].isdigit():  # An ordinal has few digits, and follows an article or a preposition.

@@ -38,7 +38,7 @@ _PHONE = (
 _DOUBLED = r"\b(?P<first>[A-Z])(?P=first)\. (?P<second>[A-Z])(?P=second)\."
 _VERBATIM = re.compile(
     # A backtick is also an opening quote, as in `this' and ``that''. Code ends with one, with no space before it.
-    r"(?<![`\w])`(?![`\s])[^`\n\r\t]{1,200}(?<!\s)`(?![`\w])"
+    r"(?<![`A-Za-z0-9_])`(?![`\s])[^`\n\r\t]{1,200}(?<!\s)`(?![`A-Za-z0-9_])"
     rf"|(?<![A-Za-z0-9])(?:[a-z]{{2,10}}://|www\.)(?:{_IN_ADDRESS}|{_ASIDE}){{1,2000}}(?<![.,;:!?'’\]])"
     r"|(?<![A-Za-z0-9_.+-])[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,8}"
     rf"|{_PATH}|{_TAG}|{_PHONE}(?![A-Za-z0-9]|[.,]\d)|{_DOUBLED}"

@@ -75,3 +75,19 @@ def test_it_stays_whole_or_goes_whole_at_every_length():
     for result in Compressor("lm", rules=[]).score(text).every_length().values():
         rest = result.text.replace(code, "").replace(address, "").replace("{name}", "")
         assert not set(rest) & set("`{}/'")
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("ja", "詳細は`git status`を見て。"), ("zh", "请运行`git status`命令。"), ("ko", "`git status`를 실행")],
+)
+def test_code_needs_no_spaces_around_it_where_words_have_none(language, text):
+    assert "`git status`" in [token.text for token in tokenise(text, language=language)]
+
+
+@pytest.mark.parametrize("name", ["{address}", "{{ address }}", "${address}", "`address`"])
+def test_a_placeholder_is_parsed_as_the_name_that_it_stands_for(name):
+    scored = Compressor().score(f"Your order has finally been shipped to {name} by our friendly team.")
+    at = scored.parsed.words.index(name)
+    assert scored.parsed.deps[at] == "pobj"
+    assert all((at in each.kept) == (at - 1 in each.kept) for each in scored.every_length().values())
