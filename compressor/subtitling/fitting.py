@@ -11,7 +11,8 @@ from compressor.budgets import Budget
 from compressor.choosing import ScoredSentence
 from compressor.engine import CHUNK_SENTENCES, Compressor, Request
 from compressor.formats.subtitles.cues import DEFAULT_LINE, Cue, Subtitles
-from compressor.formats.subtitles.speech import Part, sentences_of, turns_of
+from compressor.formats.subtitles.speech import sentences_of
+from compressor.formats.subtitles.turns import Part, turns_by_cue
 from compressor.languages import ENGLISH
 from compressor.languages.matching import check_match, foreign_warning
 from compressor.replies import Usage
@@ -60,7 +61,7 @@ def fit_subtitles(
 class _Film:
     def __init__(self, subtitles: Subtitles, compressor: Compressor, limits: CueLimits) -> None:
         self.subtitles, self.limits, self.language = subtitles, limits, compressor.language
-        self.turns = {cue.number: turns_of(cue) for cue in subtitles.cues}
+        self.turns = turns_by_cue(subtitles.cues)
         spoken = sentences_of([turn for each in self.turns.values() for turn in each], self.language.code)
         drafts = [Draft(sentence, self.language.code) for sentence in spoken]
         self.drafts = {part: draft for draft in drafts for part in draft.spoken.parts}

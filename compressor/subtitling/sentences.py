@@ -9,7 +9,8 @@ import numpy as np
 
 from compressor.budgets import Budget
 from compressor.choosing import ScoredSentence
-from compressor.formats.subtitles.speech import Part, Spoken
+from compressor.formats.subtitles.speech import Spoken
+from compressor.formats.subtitles.turns import NOTES, Part
 from compressor.objective import Scores
 from compressor.parsing import ParsedSentence
 from compressor.printing import join, print_plan, width_before
@@ -134,7 +135,8 @@ class Draft:
     def _sounds(self) -> Iterator[int]:
         """What is written for those who cannot hear: [door slams], and the notes around a song."""
         tokens = self.spoken.tokens
-        yield from (index for index, token in enumerate(tokens) if token.text in "♪♫")
+        numbering = {index - 1 for index, token in enumerate(tokens) if token.text.isdigit()}  # "Flat #4"
+        yield from (index for index, token in enumerate(tokens) if token.text in NOTES and index not in numbering)
         for left, right in pairs(tokens):
             if tokens[left].text == "[":
                 yield from range(left, right + 1)

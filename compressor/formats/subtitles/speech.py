@@ -1,22 +1,19 @@
-"""The sentences of a subtitle file. A sentence may run over several cues, and a cue may hold several sentences.
-
-A turn is what one speaker says in one cue. A part is where a sentence and a turn overlap.
-"""
+"""The sentences of a subtitle file. A sentence may run over several cues, and a cue may hold several sentences."""
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, groupby
 
 from compressor.formats.records import ReadOptions, Record, clean, spell, tokens_in
 from compressor.formats.sources import Input
 from compressor.formats.subtitles.cues import DEFAULT_CPS, Cue, check_speed, read_subtitles
+from compressor.formats.subtitles.turns import NOTES, UPPER, Part, Turn, take_back_doubtful_names, turns_by_cue
 from compressor.languages import get_language
 from compressor.parsing import split_sentences
-from compressor.punctuation import STOPS, is_stop, is_word
+from compressor.punctuation import is_stop, is_word
 from compressor.tokens import Token
 
 LONGEST_PAUSE_MS = 5_000
@@ -24,76 +21,15 @@ LONGEST_OVERLAP_MS = 500
 MOST_AT_ONCE = 4
 # Captions without punctuation would be one sentence, so a longer one is cut where a cue ends.
 LONGEST_SENTENCE = 80
-
-_UPPER, _LOWER = ("".join(filter(case, map(chr, range(0x2000)))) for case in (str.isupper, str.islower))
-_DASH = r"(?:[-‐–—]+(?!\d)|>>+)"
-_WORD = rf"[{_UPPER}](?:\w{{0,3}}\.|[\w'’-]*)"
-_TITLED = rf"{_WORD}(?: (?:(?:&|and|van|von|de) )?{_WORD}| #?\d+){{0,3}}"  # "Dr. Smith", "Man 2"
-_COLON = r"(?: ?[(\[][^)\]\n]*[)\]])? ?:(?:\s+|$)"  # "Anna (on the phone): "
-# Where the sentence goes on in lower case, as in "Listen: it's over", only capitals or a ">>" show that it is a name.
-_NAME = rf"(?:[{_UPPER}][{_UPPER}\d .'’#&-]{{1,30}}{_COLON}|(?P<titled>{_TITLED}){_COLON}(?![\s{_LOWER}]))"
-# Round brackets may hold speech too, but hardly in capitals or just before a sentence.
-_SOUNDS = rf"(?:(?:\[[^\]\n]*\]|\([A-Z ]+\)|\([^)\n]*\w\)(?=:?\s*[{_UPPER}])):?\s*)*"
-# A speaker's dash or name, and a sound that opens the line. They stay, and are no part of a sentence.
-_LABEL = re.compile(rf"\s*(?:>>+\s*{_TITLED}{_COLON}|(?:{_DASH}\s*)?{_SOUNDS}{_NAME}?){_SOUNDS}")
-_NEW_LINE = re.compile(rf"^[^\S\n]*(?:{_DASH}|[♪♫]|{_SOUNDS}{_NAME})|(?<=[♪♫]\n)", re.MULTILINE)
-# The dash after "U.S." opens an aside.
-_MID_LINE = re.compile(rf"(?<!\.\w)[{STOPS}][\"”’»]? +(?={_DASH} ?[^\s{_LOWER}-])")
+_CUT_OFF = re.compile(r"\w(?:--|—)$")
 # "NO ENTRY" or "LONDON, 1940". One word in capitals, such as "FBI" or "OK", is as likely to be spoken.
-_SIGN = re.compile(rf"\s*[{_UPPER}]{{2,}}\W[{_UPPER}\W\d]*[{_UPPER}\d]\s*")
-
-
-@dataclass(eq=False)
-class Turn:
-    """Offsets in its cue's text: the label runs from `start` to `speech`."""
-
-    cue: Cue
-    start: int
-    speech: int
-    end: int
-    is_new_speaker: bool
-    parts: list["Part"] = field(default_factory=list)
-
-    @property
-    def label(self) -> str:
-        return re.sub(r"\s+", " ", self.cue.text[self.start : self.speech].lstrip())
-
-    @property
-    def words(self) -> str:
-        return self.cue.text[self.speech : self.end]
-
-
-@dataclass(eq=False)
-class Part:
-    turn: Turn
-    indices: range  # Of its sentence's tokens.
-    offsets: list[int]  # Where each of them starts in the cue's text.
+_SIGN = re.compile(rf"\s*[{UPPER}]{{2,}}\W[{UPPER}\W\d]*[{UPPER}\d]\s*")
 
 
 @dataclass(eq=False)
 class Spoken:
     tokens: list[Token]
     parts: list[Part]
-
-
-def turns_of(cue: Cue) -> list[Turn]:
-    text = re.sub(r"[^\S\n]", " ", cue.text)
-    marked = {match.start() for match in _NEW_LINE.finditer(text) if not _is_spoken_of(match)}
-    marked |= {match.end() for match in _MID_LINE.finditer(text)}
-    marked |= {offset for offset, tag in cue.tags if re.match(r"<v\b", tag) and offset}
-    starts = sorted({0, *marked})
-    turns = []
-    for start, end in zip(starts, [*starts[1:], len(cue.text)], strict=True):
-        if cue.text[start:end].strip():
-            label = _LABEL.match(text, start, end)
-            turns.append(Turn(cue, start, label.end() if label else start, end, start in marked))
-    return turns
-
-
-def _is_spoken_of(match: re.Match[str]) -> bool:
-    """In "He told / Mary: Go home" the line before runs on into the name, and has no speaker's name of its own."""
-    before = match.string[: match.start()].rstrip(", \n")
-    return bool(match["titled"]) and before[-1:].islower() and ":" not in before
 
 
 def sentences_of(turns: Sequence[Turn], language: str) -> Iterator[Spoken]:
@@ -146,8 +82,12 @@ def _overlaps(earlier: Cue, later: Cue) -> bool:
 
 
 def _may_follow(last: Turn, turn: Turn) -> bool:
-    ends_song = last.words.rstrip()[-1] in "♪♫"
-    return not (turn.is_new_speaker or ends_song) and turn.cue.start - last.cue.end <= LONGEST_PAUSE_MS
+    said, says = last.words.rstrip(), turn.words.lstrip()
+    if said[-1] in NOTES or turn.cue.start - last.cue.end > LONGEST_PAUSE_MS:
+        return False
+    if turn.is_new_speaker:  # A transcript names its speaker again in the middle of a sentence.
+        return turn.label == last.label and turn.label.endswith(": ") and says[0].islower()
+    return not _CUT_OFF.search(said) or says[0].islower()
 
 
 def _likeness(turn: Turn, passage: list[Turn]) -> tuple[bool, bool, int]:
@@ -177,9 +117,9 @@ def subtitle_records(file: Input, options: ReadOptions) -> Iterator[Record]:
     subtitles = read_subtitles(file)
     cps, language = options.max_cps or DEFAULT_CPS, options.language or subtitles.language or "en"
     mark = {"language": language} if subtitles.language else {}
-    turns = {cue.number: turns_of(cue) for cue in subtitles.cues}
+    turns = turns_by_cue(subtitles.cues)
     in_order = [turn for each in turns.values() for turn in each]
-    _take_back_doubtful_names(in_order)
+    take_back_doubtful_names(in_order)
     sentences = list(sentences_of(in_order, language))
     widths = {part: len(spell(each.tokens[at] for at in part.indices)) for each in sentences for part in each.parts}
     for sentence in sorted(sentences, key=lambda each: each.parts[0].turn.cue.number):
@@ -197,15 +137,6 @@ def subtitle_records(file: Input, options: ReadOptions) -> Iterator[Record]:
             metadata={"max_chars": max(_least(sentence.tokens), budget), "time": first.time} | mark,
             line=first.lines.start + 1,
         )
-
-
-def _take_back_doubtful_names(turns: Sequence[Turn]) -> None:
-    """A corpus would lose the "Star Wars" of "Star Wars: A New Hope", so such a name must come twice to count."""
-    counts = Counter(turn.label for turn in turns)
-    for turn in turns:
-        label = turn.cue.text[turn.start : turn.speech]
-        if counts[turn.label] == 1 and not label.isupper() and re.fullmatch(r"\w[\w ]*: ", label):
-            turn.speech = turn.start
 
 
 def _least(tokens: Sequence[Token]) -> int:

@@ -5,7 +5,7 @@ from django.core.management.base import CommandError
 
 from compressor.errors import TerselyError
 from compressor.formats import ReadOptions, read_records
-from compressor.formats.subtitles.speech import turns_of
+from compressor.formats.subtitles.turns import turns_of
 from tests.compressor.subtitling.test_subtitles import fit, read, srt
 
 SPANISH = (
@@ -48,6 +48,9 @@ def sentences(text, language=""):
         ("Who is it?\n[sighs] Man 2: Me.", [("", "Who is it?"), ("[sighs] Man 2:", "Me.")]),
         ("Dr. Smith: He left.", [("Dr. Smith:", "He left.")]),
         ("Élodie O'Neill-Roy (on TV): He left.", [("Élodie O'Neill-Roy (on TV):", "He left.")]),
+        ("Dr. Jean de la Cruz: he left.", [("Dr. Jean de la Cruz:", "he left.")]),
+        ("Anna (Acme): he left.", [("Anna (Acme):", "he left.")]),
+        ("# La la #\nStop that.", [("", "# La la #"), ("", "Stop that.")]),
         ("JOSÉ: he left.", [("JOSÉ:", "he left.")]),
         ("Jose\u0301\xa0Luis: He left.", [("José Luis:", "He left.")]),
         ("(Anna) He left.", [("(Anna)", "He left.")]),
@@ -89,6 +92,23 @@ def test_a_name_stays_and_so_does_the_sentence(name):
     assert cue.after.shown.endswith("daughters.")
 
 
+def test_a_meetings_speakers_stay_however_they_spell_their_names():
+    names = ["j.doe: ", "Maria van der Berg: ", "tom: "]
+    cues = fit(
+        srt(*((3.4, name + "the old king had three very beautiful daughters in the end.") for name in names))
+    ).cues
+    for name, cue in zip(names, cues, strict=True):
+        assert cue.deleted
+        assert cue.after.shown.startswith(name.strip())
+        assert "daughters" in cue.after.shown
+
+
+def test_a_song_keeps_both_its_marks():
+    [cue] = fit(srt((2.6, "# I really want to hold your little hand tonight #"))).cues
+    assert cue.deleted
+    assert cue.after.shown[0] == cue.after.shown[-1] == "#"
+
+
 @pytest.mark.parametrize(
     ("cues", "expected"),
     [
@@ -107,6 +127,14 @@ def test_a_name_stays_and_so_does_the_sentence(name):
         ([(1, 3, "♪ I love you ♪"), (3, 5, "I was thinking.")], ["♪ I love you ♪", "I was thinking."]),
         ([(1, 3, "And now"), (3, 5, "♪ I will"), (5, 7, "love you ♪")], ["And now", "♪ I will love you ♪"]),
         ([(1, 3, "He left."), (3, 5, "(door slams) She came.")], ["He left.", "She came."]),
+        ([(1, 3, "# I love you #"), (3, 5, "and I left.")], ["# I love you #", "and I left."]),
+        ([(1, 3, "I would, but--"), (3, 5, "Go away.")], ["I would, but--", "Go away."]),
+        ([(1, 3, "He came--"), (3, 5, "and left.")], ["He came-- and left."]),
+        (
+            [(1, 3, "Jo: He sold"), (3, 5, "Jo: the house."), (5, 6, "Yes."), (6, 7, "No.")],
+            ["He sold the house.", "Yes.", "No."],
+        ),
+        ([(1, 2, "j.doe: Hello."), (2, 3, "iPhone 7: we sold"), (3, 4, "Al: it.")], ["Hello.", "we sold", "it."]),
         ([(1, 3, "He was"), (3, 5, "ANNA: I know.")], ["He was", "I know."]),
     ],
 )
