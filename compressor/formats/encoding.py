@@ -1,10 +1,7 @@
 """Which encoding a file is in, by chardet. (charset-normalizer takes some sound UTF-8 for Windows-1252.)"""
 
 import codecs
-from functools import partial
-from io import BytesIO
-from itertools import dropwhile
-from typing import IO, Any
+from typing import Any
 
 from compressor.errors import WARN, TerselyError, flag
 
@@ -23,8 +20,8 @@ _OTHER_FILES = {
 }
 
 
-def find_encoding(head: bytes, name: str, told: str = "", whole: IO[bytes] | None = None) -> str:
-    """The encoding of a file that begins with `head`, and that `whole` reads. Refuses one that is not text."""
+def find_encoding(head: bytes, name: str, told: str = "") -> str:
+    """The encoding of a file that begins with `head`. Refuses one that is not text."""
     import chardet
 
     if kind := next((kind for start, kind in _OTHER_FILES.items() if head.startswith(start)), None):
@@ -35,7 +32,9 @@ def find_encoding(head: bytes, name: str, told: str = "", whole: IO[bytes] | Non
         except (LookupError, ValueError):
             raise TerselyError(f"There is no encoding called '{told}'. Try utf-8, utf-16 or windows-1252.") from None
         return told
-    part = _past_plain_ascii(whole or BytesIO(head))
+    # The part that shows the encoding is short, so that a stray line further on cannot outvote UTF-8.
+    rest = head.lstrip(bytes(range(1, 128)))
+    part = rest and head[-len(rest) - 256 :][:512]
     found = chardet.detect(part, include_encodings=("ascii", *ENCODINGS), no_match_encoding=None)["encoding"]
     if not found:
         raise TerselyError(f"{name} is a binary file, not text. If it is text, name its encoding{flag('--encoding')}.")
@@ -44,13 +43,6 @@ def find_encoding(head: bytes, name: str, told: str = "", whole: IO[bytes] | Non
         advice = f"If its text looks wrong, save all of it as UTF-8, or name its encoding{flag('--encoding')}."
         WARN.get()(UnicodeWarning(f"{name} was taken for {found}. {advice}"))
     return found
-
-
-def _past_plain_ascii(stream: IO[bytes]) -> bytes:
-    """The part that shows the encoding. It is short, so that a stray line further on cannot outvote UTF-8."""
-    blocks = iter(partial(stream.read, 256), b"")
-    rest = dropwhile(lambda block: block.isascii() and 0 not in block, blocks)
-    return next(rest, b"") + next(rest, b"")
 
 
 def _as_windows_1252(error: Any) -> tuple[str, int]:

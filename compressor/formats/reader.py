@@ -97,7 +97,7 @@ def _read_file(file: Input, targets: list[Input], options: ReadOptions, guesses:
     guesses.format = format = "parallel" if targets else options.format or find_format(file, options, columns.is_known)
     guesses.encoding = "" if format == "xlsx" else file.encoding
     if targets:
-        records = read_parallel(file, targets)
+        records, guesses.gold_files = read_parallel(file, targets), [target.name for target in targets]
     elif format in ("xlsx", "csv", "json", "jsonl"):
         read: Any = {"xlsx": _from_workbook, "csv": _from_table}.get(format, _from_objects)
         records = read(file, options, guesses)
@@ -112,6 +112,7 @@ def _read_file(file: Input, targets: list[Input], options: ReadOptions, guesses:
     for record in records:
         record.file = record.file or file.name
         yield record
+    guesses.encoding = guesses.encoding and file.encoding
 
 
 def find_format(file: Input, options: ReadOptions, known: Known) -> str:

@@ -117,11 +117,13 @@ class Guesses:
     files: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # Files of a zip and sheets of a workbook that were not read.
     lookalikes: list[str] = field(default_factory=list)  # Columns that seem to hold compressions, but were not taken.
+    gold_files: list[str] = field(default_factory=list)
 
     def describe(self) -> str:
         parts = [
             FORMATS.get(self.format, "Parallel files"),
             self.encoding,
+            self.gold_files and "gold in " + ", ".join(self.gold_files),
             self.separator and f"separated by {SEPARATORS.get(self.separator, repr(self.separator))}s",
             len(self.sheets) > 1 and f"taken from {self.sheet}",
             f"header on line {self.header_line}" if self.header_line else self.header_line == 0 and "no header",

@@ -1,6 +1,7 @@
 """Opening a path, some bytes or a pipe as text, in bounded memory."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -11,9 +12,10 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -93,9 +95,9 @@ class Input:
 
     def __init__(self, stream: IO[bytes], name: str, encoding: str = "", allowance: Allowance | None = None) -> None:
         self.name, self.told_encoding, self.allowance = name, encoding, allowance or Allowance()
-        self._stream, self._start = stream, stream.tell() if stream.seekable() else 0
-        self._raw = _unpacked(stream, name, self.allowance)
+        self._stream, self._raw = stream, _unpacked(stream, name, self.allowance)
         self._head = self._raw.peek()
+        self._is_plain = self._head[: HEAD_BYTES - 256].isascii()  # Its very end may cut a character in two.
         self.is_zip = self._head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
         path = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", name, flags=re.IGNORECASE))
         self.stem, self.suffix = str(path).removesuffix(path.suffix), path.suffix.lower()
@@ -112,16 +114,8 @@ class Input:
 
     @cached_property
     def encoding(self) -> str:
-        """A file may be ASCII for megabytes, so it is looked through first. A pipe has only its beginning to show."""
-        find = partial(find_encoding, self._head, self.name, self.told_encoding)
-        if len(self._head) == HEAD_BYTES:
-            with suppress(OSError):
-                position = self._stream.tell()
-                self._stream.seek(self._start)
-                found = find(_unpacked(self._stream, self.name, Allowance(self.allowance.limits)))
-                self._stream.seek(position)
-                return found
-        return find()
+        """As the file's beginning shows it. If that is plain ASCII, `pieces` may yet find another."""
+        return find_encoding(self._head[:512] if self._is_plain else self._head, self.name, self.told_encoding)
 
     @cached_property
     def sample(self) -> list[str]:
@@ -131,8 +125,16 @@ class Input:
 
     def pieces(self) -> Iterator[str]:
         """The text by lines, with their ends; a very long line comes in several pieces."""
+        is_open = self.encoding == "utf-8" and self._is_plain and not self.told_encoding
+        text = io.TextIOWrapper(self._raw, "latin-1" if is_open else self.encoding)  # Latin-1 keeps every byte.
         try:
-            yield from iter(partial(io.TextIOWrapper(self._raw, self.encoding).readline, MAX_LINE + 1), "")
+            for line in (lines := iter(partial(text.readline, MAX_LINE + 1), "")):
+                if is_open and not line.isascii():
+                    self.encoding = find_encoding(self._head[:256] + line.encode("latin-1"), self.name)
+                    rest = (each.encode("latin-1") for each in chain([line], lines))
+                    yield from codecs.iterdecode(rest, self.encoding)
+                else:
+                    yield line
         except UnicodeError as error:
             cause = f"{self.name} is not all {self.encoding} text{_near(error)}"
             raise TerselyError(f"{cause}: save it as UTF-8, or name its encoding{flag('--encoding')}.") from error
@@ -152,7 +154,7 @@ def _near(error: UnicodeError) -> str:
     if not isinstance(error, UnicodeDecodeError):
         return ""
     words = clean(error.object[max(0, error.start - 24) : error.start + 24].decode(error.encoding, "replace"))
-    return f" (near “{words}”)"
+    return " (it ends in the middle of a character)" if "end of data" in error.reason else f" (near “{words}”)"
 
 
 def source_name(source: Source, name: str = "") -> str:

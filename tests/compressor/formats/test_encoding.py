@@ -9,6 +9,7 @@ import pytest
 from compressor.errors import TerselyError
 from compressor.formats import read_lines, read_records, zip_chunks
 from compressor.formats.encoding import LENIENT, find_encoding
+from compressor.formats.sources import HEAD_BYTES
 
 LATE = b"Plain line.\n" * 20_000 + "José’s café.\n".encode("cp1252")
 
@@ -34,11 +35,26 @@ def test_a_stream_is_read_from_where_it_stands():
         assert list(read_lines(stream)) == LATE.decode("cp1252").splitlines()
 
 
-def test_a_pipe_is_read_as_its_beginning_shows_unless_told():
-    with pytest.raises(TerselyError, match=r"not all utf-8.*name its encoding"):
-        list(read_lines(Pipe(LATE)))
+def test_a_pipe_may_show_its_encoding_late_too():
+    with pytest.warns(UnicodeWarning, match="taken for windows-1252"):
+        assert list(reader := read_records(Pipe(LATE)))[-1].text == "José’s café."
+    assert reader.guesses.encoding == "windows-1252"
     assert list(read_lines(Pipe(LATE), "cp1252"))[-1] == "José’s café."
     assert list(read_lines(Pipe(LATE.decode("cp1252").encode())))[-1] == "José’s café."
+
+
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("place", [-258, -257, -256, -3, -2, -1, 0, 1])
+def test_the_first_accent_may_stand_anywhere_about_the_end_of_the_sample(encoding, place):
+    text = ("It rained all day.\n" * 4000)[: HEAD_BYTES + place] + "é is in José’s café.\nSo is Zoë.\n"
+    assert list(read_lines(text.encode(encoding))) == text.splitlines()
+
+
+@pytest.mark.parametrize("start", ["Zoë left.\n" * 100, "It rained.\n" * 10_000 + "Zoë left.\n"], ids=["early", "late"])
+def test_a_file_that_ends_inside_a_character_is_told_so(start):
+    with pytest.raises(TerselyError, match="ends in the middle of a character"):
+        list(read_lines(f"{start}The café".encode()[:-1]))
 
 
 @pytest.mark.filterwarnings("error")
