@@ -36,7 +36,7 @@ def row_budget(cells: Mapping[str, Any], column: str, default: Budget) -> Budget
         if kind == "rate":
             number = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
         else:
-            number = float(text)
+            number = float(text.removesuffix(",0").removesuffix(",00"))  # "1,000" could be one or a thousand.
     except ValueError:
         number = math.nan
     if math.isnan(number):

@@ -19,12 +19,13 @@ DETAILS_FILE = "details.jsonl"
 
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|~\$|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.IGNORECASE)
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b", re.IGNORECASE)
-_SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input|complex)(?![a-z])", re.IGNORECASE)
+_SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input|complex|^sentences)(?![a-z])", re.I)
 _TARGET = re.compile(
     r"(?<![a-z])(targets?|tgt|trg|compressed|compressions?|comp|gold|summary|short|simple|references?|ref)(?![a-z])"
     r"([._-]?\d+)?",
     re.IGNORECASE,
 )
+_NAMED_TARGET = re.compile(r"(?<![a-z])(reference|ref|gold)([_-][a-z]+|[a-z])(?![a-z])", re.I)  # ref_anna, refB
 _MOST_COMPARED = 30
 _ANNOTATOR = re.compile(r"annotator[ ._-]?\d+", re.IGNORECASE)
 _STRUCTURED = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".conllu", ".xml")
@@ -65,7 +66,8 @@ class Archive:
         plain = [name for name in self.names if not name.lower().endswith(_STRUCTURED)]
         sources = {key: Member(name) for name in plain for key in _without(_SOURCE, name)}
         for name in plain:
-            member = next((sources[key] for key in _without(_TARGET, name) if key in sources), None)
+            keys = (*_without(_TARGET, name), *_without(_NAMED_TARGET, name))
+            member = next((sources[key] for key in keys if key in sources), None)
             if member and member.name != name:
                 member.targets.append(name)
         paired = {member.name: member for member in sources.values() if member.targets}
@@ -87,13 +89,14 @@ class Archive:
         sampled, counted = Allowance(self.allowance.limits), Allowance(self.allowance.limits)
         starts = {name: list(map(words_of, self.open(name, sampled).sample[:30])) for name in plain[:_MOST_COMPARED]}
         lengths = {_length(self.open(name, counted)) for name in paired if lone}
-        for name in lone:
+        named = {name for name in members if any(map(SAYS_OUTPUT.fullmatch, PurePosixPath(name).name.split(".")))}
+        has_gold = paired or any(_TARGET.search(PurePosixPath(name).name) for name in members.keys() - named)
+        for name in (*lone, *sorted(named.difference(plain))):
             rows = starts.get(name, [])
             shortens = any(total(rows) < 0.9 * total(other) and reuses(rows, other) for other in starts.values())
-            says_output = any(map(SAYS_OUTPUT.fullmatch, PurePosixPath(name).name.split(".")))
-            if shortens or (paired and (says_output or _length(self.open(name, counted)) in lengths)):
+            if shortens or (has_gold and name in named) or (paired and _length(self.open(name, counted)) in lengths):
                 self.names.remove(name)
-                self.left_out.append(f"{name} (outputs or compressions: import it on its own)")
+                self.left_out.append(f"{name} (outputs are imported for a corpus; gold needs a name such as ref2.txt)")
         return [members[name] for name in self.names if name in members]
 
 

@@ -143,6 +143,7 @@ def _column_of_outputs(sample: list[Item], names: list[str], file_name: str) -> 
     golds = columns.find_roles(tuple(names), ReadOptions()).compressions
     likely = [named, *alike] if named or alike else [columns.pick(names, _LAST_RESORT), *golds]
     likely += [name for name in names if (named in golds or not named) and holds_text(sample[:SAMPLE_ROWS], name)]
+    likely += [name for name in golds if named in golds and re.match(r"(?i)summ|short|compress(?!ions)", name)]
     found = [name for name in names if name in likely or len(names) == 1]
     if len(found) != 1:
         raise TerselyError(

@@ -22,6 +22,12 @@ def test_an_empty_cell_takes_the_command_s_length_and_a_bad_one_is_refused(compr
     assert all("at least 1" in line for line in lines[3:])
 
 
+def test_a_decimal_comma_is_taken_unless_it_could_mark_thousands(compress):
+    table = "text;words\n" + "".join(f"{MILL};{cell}\n" for cell in ("4,0", "4,00", "4,000"))
+    *taken, refused = compress(table, "--budget-column", "words", name="rows.csv").out.splitlines()
+    assert ([len(line.split()) for line in taken], "“4,000”, which is no number" in refused) == ([4, 4], True)
+
+
 def test_a_rate_may_be_written_as_people_write_it(compress):
     table = "text;rate\n" + "".join(f"{MILL};{cell}\n" for cell in ("0.5", "0,5", "50%"))
     rows = compress(table, "--budget-column", "rate", "--format", "jsonl", name="rows.csv").out.splitlines()

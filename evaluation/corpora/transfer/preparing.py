@@ -139,6 +139,7 @@ def _make_id_distinct(row: Prepared, uses: Counter[str]) -> None:
     uses[record.id] = 1
     if record.id != given:
         reason = f"An earlier sentence has the id '{given}', so this one is '{record.id}'."
+        reason += " If it is the same sentence, put its rows next to each other." * bool(record.gold)
         row.notes.append(_note(record, ImportNote.Kind.RENAMED, reason=reason))
 
 

@@ -40,6 +40,9 @@ def outputs(data, name="out.csv", ids=IDS):
         ("id;text;compression;GPT-4", [SOURCES, GOLD, ["博物館が開く。", "雪で休校した。"]]),
         ("id;text;compression;GPT-4", [SOURCES, GOLD, ["", "Bad weather."]]),
         ("id;text;title", [SOURCES, PARAPHRASES]),
+        ("id;text;compression;summary", [SOURCES, GOLD, OTHER]),
+        ("id;text;compression;Shortened", [SOURCES, GOLD, OTHER]),
+        ("id;text;compression;compression 2", [SOURCES, GOLD, OTHER]),
     ],
 )
 def test_where_two_columns_could_hold_the_outputs_the_reader_asks(header, columns):
@@ -47,7 +50,10 @@ def test_where_two_columns_could_hold_the_outputs_the_reader_asks(header, column
         outputs(table(header, IDS, *columns))
 
 
-@pytest.mark.parametrize("header", ["id;text;gold;GPT-4", "id;text;compression;output", "id;text;prompt;output"])
+@pytest.mark.parametrize(
+    "header",
+    ["id;text;gold;GPT-4", "id;text;compression;output", "id;text;prompt;output", "id;text;target;compression"],
+)
 def test_where_only_one_could_it_is_taken(header):
     assert outputs(table(header, IDS, SOURCES, GOLD, OTHER)) == OTHER
 
@@ -113,6 +119,29 @@ def test_outputs_in_a_zip_are_named_as_left_out(files):
 def test_a_lone_file_is_left_out_only_if_it_runs_parallel_to_a_pair(files, left_out, count):
     reader = read_records(zipped(**files))
     assert (len(list(reader)), [name.split()[0] for name in reader.guesses.left_out]) == (count, left_out)
+
+
+def test_a_table_of_outputs_beside_a_table_of_gold_is_left_out():
+    tables = {"gold.csv": table("text;compression", SOURCES, GOLD), "outputs.csv": table("text;output", SOURCES, OTHER)}
+    reader = read_records(b"".join(zip_chunks((name, [data]) for name, data in tables.items())))
+    assert [record.compressions for record in reader] == [[gold] for gold in GOLD]
+    assert [name.split()[0] for name in reader.guesses.left_out] == ["outputs.csv"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("source.txt", "ref_anna.txt", "ref_ben.txt"),
+        ("source.txt", "refA.txt", "refB.txt"),
+        ("sentences.txt", "compressions1.txt", "compressions2.txt"),
+        ("src_dev.txt", "gold_dev.txt", "ref_dev.txt"),
+    ],
+)
+def test_a_zip_pairs_references_with_their_source_and_names_them(names):
+    files = zip(names, (SOURCES, GOLD, OTHER), strict=True)
+    reader = read_records(b"".join(zip_chunks((name, ["\n".join(lines).encode()]) for name, lines in files)))
+    assert [tuple(record.compressions) for record in reader] == list(zip(GOLD, OTHER, strict=True))
+    assert f"gold in {names[1]}, {names[2]}" in reader.guesses.describe()
 
 
 def test_a_zip_of_different_texts_loses_none():
