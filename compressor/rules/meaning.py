@@ -8,7 +8,7 @@ from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_clitic, is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
 from compressor.rules.signs import formulas
-from compressor.rules.syntax import SUBJECTS, dependants, is_verb, shares_negation, sharing
+from compressor.rules.syntax import SUBJECTS, dependants, is_verb, joined_by, shares_negation, sharing
 
 _SCOPE = frozenset({"attr", "acomp", "xcomp", "ccomp", "oprd", "dobj"})
 
@@ -24,6 +24,12 @@ def negations(s: ParsedSentence) -> list[int]:
     ]
 
 
+def verb_after_nor(s: ParsedSentence, index: int) -> int | None:
+    """In "She did not call, nor did she *write*", the "nor" hangs on one clause but negates the other."""
+    heads = joined_by(s, index) if s.lowered[index] == "nor" else None
+    return heads[1] if heads and dependants(s, heads[1], SUBJECTS) else None
+
+
 def is_negated(s: ParsedSentence, verb: int) -> bool:
     near = [*s.children[verb], *(word for child in dependants(s, verb, SUBJECTS) for word in s.children[child])]
     return any(s.words[index].lower() in NEGATIONS for index in near)
@@ -33,6 +39,9 @@ def is_negated(s: ParsedSentence, verb: int) -> bool:
 def negation(s: ParsedSentence) -> Iterator[Finding]:
     for index in negations(s):
         head = s.heads[index]
+        if (verb := verb_after_nor(s, index)) is not None:
+            yield index, [*together(index, verb), needs(index, head)]
+            continue
         negated = {head, *dependants(s, index, ("pobj", "pcomp"))}
         if s.words[index].lower() != "without":
             negated.update(child for child in dependants(s, head, _SCOPE) if child > index)

@@ -10,7 +10,7 @@ from compressor.punctuation import DASHES, is_mark
 from compressor.rules.clauses import Finding, needs, rule
 from compressor.rules.cues import all_need, is_general, is_name
 from compressor.rules.frames import conditions, implied_negatives, is_scarce
-from compressor.rules.meaning import negations
+from compressor.rules.meaning import negations, verb_after_nor
 from compressor.rules.syntax import (
     AUXILIARIES,
     SUBJECTS,
@@ -57,6 +57,9 @@ def _under_negations(s: ParsedSentence) -> Iterator[int]:
             continue
         if s.lowered[index] == "without":
             yield from _below(s, index)
+            continue
+        if (verb := verb_after_nor(s, index)) is not None:
+            yield from _in_clause(s, verb)
             continue
         head = s.heads[index] if s.deps[index] in _OF_A_NOUN | {"preconj", "cc"} else index
         if not is_verb(s, head):

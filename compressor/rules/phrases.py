@@ -77,7 +77,7 @@ def fixed_phrase(s: ParsedSentence) -> Iterator[Finding]:
 @rule("coordination", "Words in a list need their conjunction, and the conjunction needs a word on each side.")
 def coordination(s: ParsedSentence) -> Iterator[Finding]:
     for index, dep in enumerate(s.deps):
-        if dep == "cc" and (heads := joined_by(s, index)):
+        if dep == "cc" and (heads := joined_by(s, index) or _joined_elsewhere(s, index)):
             first, after = _first_conjunct(s, heads[0]), heads[1]
             before = [member for member in (first, *conjuncts(s, first)) if member < index]
             yield index, [needs(index, *before), needs(index, after), *((~member, ~after, index) for member in before)]
@@ -102,6 +102,14 @@ def coordination(s: ParsedSentence) -> Iterator[Finding]:
         if s.lowered[s.heads[first]] == "between" and (others := conjuncts(s, first)):
             yield first, together(first, others[-1])
     yield from _plural_subjects(s)
+
+
+def _joined_elsewhere(s: ParsedSentence, conjunction: int) -> tuple[int, int] | None:
+    """In "They say it is slow, but it works", a parser may hang "but" on "say" and "works" on "is"."""
+    for later in labelled(s, ("conj",)):
+        if s.heads[later] < conjunction == words_below(s, later)[0] - 1:
+            return s.heads[later], later
+    return None
 
 
 def _can_replace(s: ParsedSentence, index: int, first: int) -> bool:

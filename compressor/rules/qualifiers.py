@@ -55,6 +55,7 @@ def _object(s: ParsedSentence, cue: range) -> list[int]:
 def limit(s: ParsedSentence) -> Iterator[Finding]:
     yield from _bounds(s)
     yield from _ranges(s)
+    yield from _counts_in_lists(s)
     yield from _shares(s)
     for signs, amount in bounding_signs(s):
         yield signs[0], all_need([amount], signs)
@@ -99,6 +100,13 @@ def _ranges(s: ParsedSentence) -> Iterator[Finding]:
         ends = [end for word in (cue[0], joiner) for end in next_word(s, range(word, word + 1)) if s.tags[end] == "CD"]
         if joiner and len(ends) == 2:
             yield cue[0], all_need(ends, [*cue, joiner]) + all_together(ends)
+
+
+def _counts_in_lists(s: ParsedSentence) -> Iterator[Finding]:
+    """ "23 injuries and three deaths" is not "23 injuries and deaths"."""
+    for earlier in labelled(s, ("nummod",)):
+        for noun in conjuncts(s, s.heads[earlier]):
+            yield from ((count, [(~earlier, ~noun, count)]) for count in dependants(s, noun, ("nummod",)))
 
 
 def _counted(s: ParsedSentence, amount: int) -> list[int]:

@@ -147,14 +147,14 @@ STANDING = word_set("""
     claimed cloned conditional counterfeit decoy defunct deposed deputy designate disputed draft dummy erstwhile
     estimated estranged eventual ex expected expired fabricated failed fake faked false falsified fantasy faux feared
     feigned fictional fictitious foiled forecast forged former foster fraudulent future hoax honorary hoped-for
-    hypothetical imaginary imagined imitation impending incoming intended interim invented junior late likely lookalike
-    make-believe makeshift maximum minimum mock model mythical near nominal notional one-time onetime ostensible ousted
-    outgoing partial pending perceived phoney phony planned possible potential practice predicted preliminary presumed
-    presumptive pretend pretended previous probable projected promised proposed prospective provisional purported
-    putative quasi replica reported reputed reserve retired rough rumored rumoured seeming shadow sham simulated
-    so-called spurious staged stand-in substitute supposed surrogate suspected suspended synthetic temporary tentative
-    theoretical threatened thwarted toy trainee unconfirmed unofficial unproved unproven unsubstantiated unsuccessful
-    unverified vice virtual wannabe would-be wrong wrongful
+    hypothetical imaginary imagined imitation impending incoming intended interim invented junior late lieutenant likely
+    lookalike make-believe makeshift maximum minimum mock model mythical near nominal notional one-time onetime
+    ostensible ousted outgoing partial pending perceived phoney phony planned possible potential practice predicted
+    preliminary presumed presumptive pretend pretended previous probable projected promised proposed prospective
+    provisional purported putative quasi replica reported reputed reserve retired rough rumored rumoured seeming shadow
+    sham simulated so-called spurious staged stand-in substitute supposed surrogate suspected suspended synthetic
+    temporary tentative theoretical threatened thwarted toy trainee unconfirmed unofficial unproved unproven
+    unsubstantiated unsuccessful unverified vice virtual wannabe would-be wrong wrongful
 """)
 # Those that say that a thing was undone, or came to nothing.
 STANDING |= word_set("""

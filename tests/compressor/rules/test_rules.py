@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from compressor import Compressor
 from compressor.parsing import parse, tokenise
 from compressor.parsing.sentence import Arc
 from compressor.relaxing import ORDER
@@ -41,6 +42,9 @@ CASES = [
     ("negation", "They did not stop and help us.", "They did not help us.", "They did help us."),
     ("negation", "They will not stop but continue.", "They will continue.", "They will not continue."),
     ("negation", "He said nothing and left the room.", "He left the room.", "Nothing left the room."),
+    ("negation", "She did not call, nor did she write.", "She did not call.", "Did she write."),
+    ("narrowing", "He did not call, nor did he write often.", "He did not call.", "He did not call, nor did he write."),
+    ("limit", "It has 12 shops and 200 vans.", "It has shops and vans.", "It has 12 shops and vans."),
     ("name", "They met President Barack Obama.", "They met Barack Obama.", "They met Obama."),
     ("number", "It rose 12% in May.", "It rose in May.", "It rose 12 in May."),
     ("number", "It cost $4 million today.", "It cost $4 million.", "It cost $4 today."),
@@ -267,6 +271,13 @@ def test_a_frame_whose_verb_is_taken_for_a_noun_stays_whole():
 def test_a_bracket_that_opens_with_dots_may_stay():
     sentence = parsed("The integers (..., -1, 0, 1) have no least member.")
     assert broken_rules(constraints(sentence, ["dashes"]), range(len(sentence))) == []
+
+
+def test_a_conjunction_needs_the_clause_that_it_joins_wherever_the_parser_hangs_it():
+    text = "Experts say this year's pace is not likely to beat the record, but investor demand remains very strong."
+    outputs = [each.text for each in Compressor().score(text).every_length().values()]
+    assert [each for each in outputs if "but" in each and "pace" not in each] == []
+    assert any("pace" not in each for each in outputs)
 
 
 def test_a_stray_last_comma_may_go():
