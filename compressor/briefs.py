@@ -7,6 +7,7 @@ from compressor.budgets import Budget
 from compressor.punctuation import is_word
 from compressor.replies import Reply
 from compressor.tokens import Token
+from compressor.wording import count
 
 Report = Callable[[int, int], object]  # Sentences done, and all. It may raise, to stop the work.
 
@@ -22,18 +23,14 @@ class Brief(NamedTuple):
         budget, size = self.budget, len(self.tokens)
         if target := budget.target_tokens(size):
             words = sum(is_word(token.text) for token in self.tokens)
-            return f"about {_words(max(1, round(words * min(target / size, 1))))}"
+            return f"about {count(max(1, round(words * min(target / size, 1))), 'word')}"
         if budget.max_chars:
             return f"at most {budget.max_chars} characters"
         if budget.min_words and budget.max_words:
-            return f"from {budget.min_words} to {_words(budget.max_words)}"
+            return f"from {budget.min_words} to {count(budget.max_words, 'word')}"
         bounds = {"exactly": budget.words, "at least": budget.min_words, "at most": budget.max_words}
-        asked = (f"{bound} {_words(count)}" for bound, count in bounds.items() if count)
+        asked = (f"{bound} {count(number, 'word')}" for bound, number in bounds.items() if number)
         return next(asked, "as short as it can be without losing anything important")
 
 
 Rewriter = Callable[[Sequence[Brief], Report], Sequence[Reply | str]]
-
-
-def _words(count: int) -> str:
-    return f"{count} word{'' if count == 1 else 's'}"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from compressor.wording import count
+
 
 class Reply(NamedTuple):
     """Either `text`, which is never empty, or `error`: why there is none, as a sentence."""
@@ -33,5 +35,5 @@ class Usage(NamedTuple):
         )
 
 
-def count_of_requests(count: int) -> str:
-    return f"{count:,} request{'' if count == 1 else 's'}"
+def count_of_requests(number: int) -> str:
+    return count(number, "request")

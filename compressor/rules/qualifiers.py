@@ -106,7 +106,8 @@ def _counts_in_lists(s: ParsedSentence) -> Iterator[Finding]:
     """ "23 injuries and three deaths" is not "23 injuries and deaths"."""
     for earlier in labelled(s, ("nummod",)):
         for noun in conjuncts(s, s.heads[earlier]):
-            yield from ((count, [(~earlier, ~noun, count)]) for count in dependants(s, noun, ("nummod",)))
+            for count in dependants(s, noun, ("nummod",)):
+                yield count, [(~earlier, ~noun, count)]
 
 
 def _counted(s: ParsedSentence, amount: int) -> list[int]:

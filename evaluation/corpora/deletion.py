@@ -40,3 +40,9 @@ def purge_step(task: Task, model: str, pk: int) -> None:
 @receiver(post_delete, sender=TrainedSystem)
 def delete_model_file(instance: TrainedSystem, **details: Any) -> None:
     transaction.on_commit(partial(default_storage.delete, instance.file))
+
+
+def purge_unpublished(run_id: int) -> None:
+    """What a job that failed or was cancelled leaves of a run."""
+    if run := Run.objects.filter(pk=run_id, published=False).first():
+        purge(run)

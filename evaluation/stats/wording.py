@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from compressor.metrics.inference import format_p
 from compressor.version import __version__
+from compressor.wording import count as count
 from evaluation.stats.anova import FTest
 from evaluation.stats.choices import Strengths
 from evaluation.stats.effects import Tested
@@ -46,10 +47,6 @@ def one_line(text: str) -> str:
 def in_text(name: str) -> str:
     """A model's name as it is written inside a sentence."""
     return name if name.startswith("Bradley") else name.lower()
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def join(items: Iterable[str], last: str = "and") -> str:

@@ -123,11 +123,6 @@ class Protocol:
         return next((row["labels"] for row in self.own_criteria if row["name"] == criterion), None) or self.labels
 
     @property
-    def says_automatic(self) -> bool:
-        """The instructions tell raters that a program made every compression."""
-        return "were made automatically" in self.in_language("en").instructions
-
-    @property
     def screening_questions(self) -> Rows:
         return [question for question in self.questions if question["accepted"]]
 

@@ -12,7 +12,7 @@ from compressor.languages import get_language
 from compressor.replies import count_of_requests
 from compressor.row_budgets import budget_kind
 from compressor.systems import System
-from evaluation.corpora.deletion import purge
+from evaluation.corpora.deletion import purge, purge_unpublished
 from evaluation.corpora.models import Corpus, GoldSource, Output, Run
 from evaluation.corpora.naming import MAX_NAME, free_name
 from evaluation.corpora.systems import find_trained, site_system, speaks
@@ -204,8 +204,7 @@ def merge(task: Task, extra_id: int, run_id: int) -> str:
 
 @step("run.discard")
 def discard(task: Task, run_id: int) -> None:
-    if run := Run.objects.filter(pk=run_id, published=False).first():
-        purge(run)
+    purge_unpublished(run_id)
 
 
 def _publish(run: Run, last_check: Callable[[], None] = lambda: None) -> Run:

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from compressor.languages import get_language
+from compressor.wording import count
 from evaluation.corpora.models import Corpus
 from evaluation.corpora.naming import MAX_NAME
 from evaluation.projects.access import SignedInRequest, requires
@@ -61,7 +62,7 @@ def _language(corpus: Corpus) -> str:
 def _label(corpus: Corpus, size: int) -> str:
     part = " in the train split" if has_splits(corpus) else ""
     language = "" if corpus.is_english else f" ({_language(corpus)})"
-    return f"{corpus.name}{language}: {size:,} sentence{'s' * (size != 1)}{part}"
+    return f"{corpus.name}{language}: {count(size, 'sentence')}{part}"
 
 
 @requires(Role.RESEARCHER)

@@ -14,7 +14,7 @@ from compressor.formats import Guesses, Outputs, ReadOptions, read_outputs
 from compressor.limits import MAX_SENTENCE_CHARS
 from compressor.parsing import tokenise
 from compressor.rewriting import count_added
-from evaluation.corpora.deletion import purge
+from evaluation.corpora.deletion import purge_unpublished
 from evaluation.corpora.models import Corpus, ImportNote, Output, Run, Sentence, Upload
 from evaluation.projects.jobs import Task, step
 from evaluation.projects.models import Job, User
@@ -73,8 +73,7 @@ def import_outputs(task: Task, run_id: int, upload_id: int, settings: dict[str, 
 
 @step("import.abandon-outputs")
 def abandon_outputs(task: Task, run_id: int, **arguments: Any) -> None:
-    if run := Run.objects.filter(pk=run_id, published=False).first():
-        purge(run)
+    purge_unpublished(run_id)
 
 
 def sentences_of(corpus: Corpus, split: str) -> QuerySet[Sentence]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from compressor.errors import TerselyError
 from compressor.formats import column_key
 from compressor.formats.columns import pick
+from compressor.formats.records import NO_COLUMN
 from evaluation.stats.reading.sheets import Sheet
 from evaluation.stats.reading.values import Layout
 
-NO_COLUMN = "-"
 SIDES = ("first", "second")
 # Each role's usual headings, likeliest first, after its own name. Those of LABELS may also end in "id" or "name".
 HEADINGS = {

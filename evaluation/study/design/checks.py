@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from compressor.languages import LANGUAGES, get_language
 from compressor.punctuation import is_stop, plain
+from compressor.wording import count
 from evaluation.corpora.models import Run
 from evaluation.corpora.running.orders import Order
 from evaluation.stats.settings import CONFOUNDING_RATE_GAP
@@ -38,10 +39,6 @@ def name_some(items: Sequence[Item], most: int = 5) -> str:
     return labels if len(items) <= most else f"{labels} and {len(items) - most:,} more"
 
 
-def _sentences(count: int) -> str:
-    return f"{count:,} sentence{'' if count == 1 else 's'}"
-
-
 def find_problems(materials: Materials) -> Iterator[Finding]:
     items = materials.items
     if not items:
@@ -50,11 +47,12 @@ def find_problems(materials: Materials) -> Iterator[Finding]:
         yield Finding("conditions", "A study compares two or more conditions.")
     yield from _design_problems(materials)
     if gone := [item for item in items if not is_in_use(item)]:
-        message = f"{_sentences(len(gone))} left the corpus, by exclusion, splitting or deletion: {name_some(gone)}."
+        how_many = count(len(gone), "sentence")
+        message = f"{how_many} left the corpus, by exclusion, splitting or deletion: {name_some(gone)}."
         yield Finding("missing", message)
     for condition in materials.conditions:
         if missing := [item for item in materials.missing(condition) if is_in_use(item)]:
-            message = f"“{condition}” has no output for {_sentences(len(missing))}: {name_some(missing)}."
+            message = f"“{condition}” has no output for {count(len(missing), 'sentence')}: {name_some(missing)}."
             yield Finding(condition.kind if condition.holds_its_outputs else "missing", message)
 
 
@@ -81,11 +79,11 @@ def find_warnings(materials: Materials) -> Iterator[Finding]:
     )
     for condition, sketched in sketches.items():
         if seen := [cell.item for cell in materials.cells_of(condition) if cell.seen_in_training]:
-            message = f"“{condition}” was trained on {_sentences(len(seen))} of the study, which flatters it"
+            message = f"“{condition}” was trained on {count(len(seen), 'sentence')} of the study, which flatters it"
             yield Finding("training", f"{message}: {name_some(seen)}.")
         marked = (pk for pk, text in sketched.items() if STRAY_MARK.search(text) and pk not in untidy_sources)
         if untidy := [materials.columns[condition.pk][pk].item for pk in marked]:
-            message = f"“{condition}” leaves stray punctuation, such as “,.”, in {_sentences(len(untidy))}"
+            message = f"“{condition}” leaves stray punctuation, such as “,.”, in {count(len(untidy), 'sentence')}"
             yield Finding("marks", f"{message}, by which raters could know it: {name_some(untidy)}.")
     filled = [condition for condition in materials.conditions if materials.cells_of(condition)]
     if len(filled) > 1:
@@ -113,7 +111,7 @@ def _lookalikes(sketches: dict[Condition, dict[int, str]]) -> Iterator[Finding]:
     if pair := max(same, key=same.__getitem__, default=None):
         total = max(len(outputs[condition]) for condition in pair)
         if same[pair] > MOSTLY_IDENTICAL * total:
-            message = f"“{pair[0]}” and “{pair[1]}” give the same text in {same[pair]:,} of {_sentences(total)}."
+            message = f"“{pair[0]}” and “{pair[1]}” give the same text in {same[pair]:,} of {count(total, 'sentence')}."
             yield Finding("identical", f"{message} Only the rest can tell them apart.")
 
 
@@ -155,7 +153,7 @@ def _stale_lengths(materials: Materials) -> Iterator[Finding]:
                 asked |= Order.of(run).given_lengths or {}
             now = {str(cell.item.sentence_id): cell.length for cell in materials.cells_of(target)}
             if stale := sum(asked.get(sentence, length) != length for sentence, length in now.items()):
-                message = f"“{target}” has changed in {_sentences(stale)} since “{condition}” took its lengths."
+                message = f"“{target}” has changed in {count(stale, 'sentence')} since “{condition}” took its lengths."
                 yield Finding("rates", message)
 
 

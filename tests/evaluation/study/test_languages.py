@@ -47,7 +47,8 @@ def test_a_preset_is_translated_whole_and_back(name, code):
     assert other.questions[0]["accepted"] == other.questions[0]["choices"][:1]
     back = other.in_language("en")
     assert back.questions[0]["text"] == f"Are you a native speaker of {LANGUAGES[code]}?"
-    assert (replace(back, questions=english.questions), other.says_automatic) == (english, True)
+    assert replace(back, questions=english.questions) == english
+    assert "were made automatically" in other.in_language("en").instructions
 
 
 @pytest.mark.parametrize(

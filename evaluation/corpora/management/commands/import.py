@@ -14,6 +14,7 @@ from compressor.errors import TerselyError
 from compressor.formats import add_read_arguments, read_options, table_chunks, write_chunks
 from compressor.formats.records import NOT_TAKEN, clean
 from compressor.languages.matching import foreign_warning
+from compressor.wording import count
 from evaluation.corpora.models import Corpus, Document, Gold, Run, Upload
 from evaluation.corpora.transfer.corpus_import import BY_NAME, earlier_import, start_import
 from evaluation.corpora.transfer.exporting import corpus_named
@@ -125,7 +126,7 @@ class Command(SiteCommand):
             "document": corpus.documents.count(),
             "compression": Gold.objects.finished().filter(source__corpus=corpus).count(),
         }
-        self.stdout.write(f"Imported {corpus.name}: {', '.join(map(_counted, counts.items()))}.")
+        self.stdout.write(f"Imported {corpus.name}: {', '.join(map(count, counts.values(), counts))}.")
         self.report(corpus, None, options["problems"])
 
     def import_outputs(self, upload: Upload, corpus: Corpus, options: dict[str, Any]) -> None:
@@ -146,7 +147,7 @@ class Command(SiteCommand):
             self.warn(f"The same file is also imported as {twin.name}.")
         total, deletions = run.outputs.count(), run.outputs.filter(kept__isnull=False).count()
         self.stdout.write(
-            f"Imported {run.name} on {corpus.name}: {_counted(('output', total))}, joined by {run.settings['join']}; "
+            f"Imported {run.name} on {corpus.name}: {count(total, 'output')}, joined by {run.settings['join']}; "
             f"{deletions / max(total, 1):.1%} are pure deletions."
         )
         self.report(corpus, run, options["problems"])
@@ -154,8 +155,8 @@ class Command(SiteCommand):
     def report(self, corpus: Corpus, run: Run | None, path: str | None) -> None:
         notes = corpus.import_notes.filter(run=run).order_by("pk")
         counts = count_notes(notes)
-        for label, count in counts.items():
-            self.warn(f"{label} ({count:,}).")
+        for label, number in counts.items():
+            self.warn(f"{label} ({number:,}).")
         for note in notes[:SHOWN_NOTES]:
             place = f"{note.file}, line {note.line}" if note.line else f"id {note.key}"
             misfit = note.word and f"'{note.word}' is not in the sentence at that point."
@@ -167,11 +168,6 @@ class Command(SiteCommand):
 
     def warn(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
-
-
-def _counted(pair: tuple[str, int]) -> str:
-    noun, count = pair
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextmanager
