@@ -41,10 +41,12 @@ _VERBATIM = re.compile(
     r"(?<![`A-Za-z0-9_])`(?![`\s])[^`\n\r\t]{1,200}(?<!\s)`(?![`A-Za-z0-9_])"
     rf"|(?<![A-Za-z0-9])(?:[a-z]{{2,10}}://|www\.)(?:{_IN_ADDRESS}|{_ASIDE}){{1,2000}}(?<![.,;:!?'’\]])"
     r"|(?<![A-Za-z0-9_.+-])[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,8}"
+    r"|(?<![^\s(])--[a-z]{2,30}(?:-[a-z]{1,30}){0,5}(?![\w'’-])(?:=[\w./-]{0,60}\w)?"  # --force
+    rf"|(?<!{_NAME})[A-Za-z_](?:\.?{_NAME}){{0,60}}\(\)"  # close()
     rf"|{_PATH}|{_TAG}|{_PHONE}(?![A-Za-z0-9]|[.,]\d)|{_DOUBLED}"
     rf"|(?:(?<!{_NAME}){_NAME}{{1,60}})?(?:{_PLACEHOLDER})(?:{_PLACEHOLDER}|{_NAME}|[./-](?={_NAME}|\{{)){{0,60}}"
 )
-_SIGN = re.compile(r"[`{%@$</\\+]|www\.|\b0\d|\d\) \d|[A-Z]{2}\. ")
+_SIGN = re.compile(r"[`{%@$</\\+]|--|\(\)|www\.|\b0\d|\d\) \d|[A-Z]{2}\. ")
 
 
 def pieces(text: str) -> Iterator[tuple[str, bool]]:

@@ -41,6 +41,10 @@ def _certain_completions(s: ParsedSentence) -> Iterator[Finding]:
             yield index, [needs(each, index) for each in ranks]  # "The worst symptoms"
         elif dep == "det" and s.deps[head] == "appos" and s.lowered[head + 1 : head + 2] != ("of",):
             yield index, [needs(head, index)]  # "Smith, the man who won", though "Smith, mayor of Leeds" will do
+        elif dep == "nummod" and s.lemmas[head] in words.TIME_UNITS and s.deps[head] == "pobj":
+            yield index, [needs(head, index)]  # "For ten minutes"
+        elif (word, dep) == ("twice", "predet") or (word == "however" and index + 1 == head and not is_verb(s, head)):
+            yield index, [needs(head, index)]  # "Twice the size", "however well"
         elif word == "other" and dep == "amod" and s.deps[head] == "conj":
             yield index, [(~head, ~s.heads[head], index)]  # "Fraud and other crimes"
         elif word in words.CONNECTIVES and (earlier := _unjoined_clause(s, index)) is not None:
@@ -52,11 +56,20 @@ def _certain_completions(s: ParsedSentence) -> Iterator[Finding]:
 
 def _parallels(s: ParsedSentence) -> Iterator[Finding]:
     """In "a gun was found at the scene, and mines at his home", one place alone would be read as that of both."""
-    for second in (each for each in labelled(s, ("conj",)) if is_verb(s, each)):
+    for second in labelled(s, ("conj", "appos")):
         first = s.heads[second]
-        for one, other in product(*(dependants(s, verb, ("prep",)) for verb in (first, second))):
-            if s.lowered[one] == s.lowered[other]:
+        for one, other in product(_places(s, first), _places(s, second)):
+            if s.lowered[one] == s.lowered[other] != "of" and one < second:
                 yield other, [(~first, ~other, one), (~second, ~one, other)]
+                if s.deps[first] == "acomp":  # "Dry in the morning and wet at night" is not "dry and wet".
+                    yield other, [(~first, ~second, one)]
+
+
+def _places(s: ParsedSentence, head: int) -> list[int]:
+    """The prepositions that follow a word, whether a parser hangs them on it, on its object or on its verb."""
+    near = [head, *(dependants(s, head, ("pobj",)) if s.pos[head] == "ADP" else ())]
+    near += [s.heads[head]] if s.deps[head] in ("acomp", "prep") else []
+    return [each for word in near for each in dependants(s, word, ("prep",)) if is_verb(s, head) or each > head]
 
 
 def _unjoined_clause(s: ParsedSentence, connective: int) -> int | None:
@@ -94,7 +107,7 @@ def _completes_from_before(s: ParsedSentence, index: int, head: int) -> bool:
     if word == "so" or word.endswith("-"):
         return s.lowered[head] in ("much", "many") or word != "so"  # "So much", "co- ordination"
     if dep == "nummod":
-        return s.lemmas[head] in words.TIME_UNITS  # "For two weeks"
+        return s.lemmas[head] in words.TIME_UNITS  # "It took two weeks"
     return dep in (*_BEFORE_NOUNS, "advmod") and s.pos[head] in (*_NOUNS, "NUM") and word in words.CONTRASTS
 
 

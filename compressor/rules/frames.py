@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from compressor.languages.english import meaning as words
+from compressor.languages.english.grammar import DAYS, TIME_UNITS
 from compressor.parsing import ParsedSentence
 from compressor.rules.clauses import Finding, needs, rule
 from compressor.rules.cues import all_need, find, is_general, next_word, qualified, top_of, up_to_verb
@@ -128,8 +129,10 @@ def _unmarked_conditions(s: ParsedSentence) -> Iterator[int]:
             yield head  # "Among young voters, he won"
         elif head < claim and is_verb(s, claim) and is_general(s, claim):
             bare = s.tags[head] in ("VBN", "JJ") and not dependants(s, head, SUBJECTS | AUXILIARIES | {"mark"})
-            if bare or s.lowered[head] in words.CIRCUMSTANCES:  # "Left alone, it heals"
+            openers = {s.lowered[each] for each in (head, *dependants(s, head, ("mark",)))}
+            if bare or openers & words.CIRCUMSTANCES:  # "Left alone, it heals"
                 yield head
+    yield from _settings(s)
     for claim in labelled(s, ("conj",)):
         order = s.heads[claim]
         if (
@@ -138,6 +141,20 @@ def _unmarked_conditions(s: ParsedSentence) -> Iterator[int]:
             and not dependants(s, order, SUBJECTS | AUXILIARIES)
         ):
             yield order  # "Miss a payment and we will sue"
+
+
+def _settings(s: ParsedSentence) -> Iterator[int]:
+    """A phrase in front that says where a claim holds: "On Windows", "In mice", "In his dream"."""
+    for noun in labelled(s, ("pobj",)):
+        head, lemma = s.heads[noun], s.lemmas[noun].lower()
+        claim = s.heads[head]
+        is_fronted = is_verb(s, claim) and any(head < each for each in dependants(s, claim, SUBJECTS) if each < claim)
+        if not is_fronted or s.lowered[head] not in words.SETTINGS or s.lemmas[claim] in words.PLAIN_REPORTS:
+            continue
+        is_kind = s.tags[noun] == "NNS" and not dependants(s, noun, ("det", "poss", "nummod"))
+        is_idle = lemma in words.LINKS or lemma in TIME_UNITS or lemma in DAYS or s.pos[noun] not in ("NOUN", "PROPN")
+        if lemma in words.FICTIONS or (not is_idle and (is_kind or (is_general(s, claim) and s.tags[claim] != "VBG"))):
+            yield head
 
 
 def _has_happened(s: ParsedSentence, verb: int) -> bool:

@@ -25,6 +25,7 @@ _ATTACHED = frozenset(
     {"amod", "advmod", "nummod", "quantmod", "nmod", "npadvmod", "poss", "prep", "agent", "det", "predet", "preconj"}
     | {"relcl", "acl", "advcl", "compound", "intj", "dep", "dative", "attr", "acomp"}
 )
+_LONGEST_TAG = 4  # "Is n't it ?"
 
 
 def reported_clauses(s: ParsedSentence) -> list[int]:
@@ -161,6 +162,9 @@ def main_clause(s: ParsedSentence) -> Iterator[Finding]:
                 mains.append(child)
     if is_verb(s, s.root):
         yield s.root, [tuple(mains)]
+        if s.words[-1] == "?":  # "It is late, so why go?" has its question last, and "It is, isn't it?" is all one.
+            is_tag = max(mains) == s.root and len(s) - s.root <= _LONGEST_TAG and s.words[s.root - 1] == ","
+            yield s.root, [(max(mains),), *([(min(mains),)] if is_tag else [])]
 
 
 @rule("antecedent", "A pronoun keeps the subject that it stands for, as in “the firm said that it would close”.")

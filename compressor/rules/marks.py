@@ -19,7 +19,7 @@ from compressor.rules.boundaries import (
     words_between,
 )
 from compressor.rules.clauses import Clause, Finding, all_together, needs, rule, together
-from compressor.rules.syntax import is_verb
+from compressor.rules.syntax import is_order, is_verb, labelled
 
 # Marks further apart than this are not kept from meeting: each would need all the phrases between them to go.
 _NEAR_MARKS = 5
@@ -69,6 +69,14 @@ def pause(s: ParsedSentence) -> Iterator[Finding]:
         if clauses := held_apart(s, boundary):
             yield boundary.mark, clauses
     yield from between_commas(s)
+    for verb in labelled(s, ("conj", "dep")):  # "Run it, then restart", wherever the parser hangs the "then".
+        first = s.heads[verb]
+        marks = [mark for mark in separators(s) if first < mark < verb] if is_order(s, verb) else []
+        if marks and "cc" not in s.deps[first:verb]:
+            yield marks[-1], [(~first, ~verb, *marks)]
+    if s.words.count(":") == 1:
+        colon = s.words.index(":")
+        yield colon, [(~left, ~right, colon) for left in _tops(s, -1, colon) for right in _tops(s, colon, len(s))]
 
 
 @rule("opening", "The output does not begin with a comma, colon, dash or stop.")

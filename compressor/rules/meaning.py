@@ -92,7 +92,7 @@ def number(s: ParsedSentence) -> Iterator[Finding]:
             continue
         elif _is_scale(s, index + 1):
             yield index, together(index, index + 1)
-        elif s.words[index + 1 : index + 3] in (("per", "cent"), ("°", "C"), ("°", "F")):
+        elif s.words[index + 1 : index + 3] == ("per", "cent"):
             yield index, together(index, index + 1) + together(index + 1, index + 2)
         elif dep == "nummod" and head > index:
             is_unit = s.words[head].lower() in UNITS or s.deps[head] == "npadvmod"
@@ -104,7 +104,7 @@ def number(s: ParsedSentence) -> Iterator[Finding]:
 def _is_scale(s: ParsedSentence, index: int) -> bool:
     """The "million" of "5 million", or the sign of "5 %"."""
     return index < len(s) and (
-        s.words[index] in ("%", "percent", "°C", "°F") or (s.tags[index] == "CD" and s.words[index].isalpha())
+        s.words[index] in ("%", "percent") or (s.tags[index] == "CD" and s.words[index].isalpha())
     )
 
 

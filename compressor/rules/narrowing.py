@@ -5,18 +5,21 @@ imply "Nobody was hurt". The same holds inside a condition, and in the noun phra
 from collections.abc import Iterable, Iterator
 
 from compressor.languages.english import meaning as words
+from compressor.languages.english.grammar import UNITS
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import DASHES, is_mark
 from compressor.rules.clauses import Finding, needs, rule
 from compressor.rules.cues import all_need, is_general, is_name
 from compressor.rules.frames import conditions, implied_negatives, is_scarce
 from compressor.rules.meaning import negations, verb_after_nor
+from compressor.rules.qualifiers import bounding_phrases
 from compressor.rules.syntax import (
     AUXILIARIES,
     SUBJECTS,
     WH_TAGS,
     conjuncts,
     dependants,
+    is_order,
     is_verb,
     labelled,
     shares_negation,
@@ -27,6 +30,7 @@ from compressor.rules.syntax import (
 _NOT_NARROWING = AUXILIARIES | {"punct", "intj", "parataxis", "mark", "cc", "case", "expl", "preconj", "dep", "meta"}
 _ASIDE_MARKS = DASHES | {",", "(", "[", ";", ":"}
 _OF_A_NOUN = frozenset({"det", "predet", "amod", "advmod", "nummod", "quantmod", "neg"})
+_MEASURES = UNITS | {"%", "percent", "cent"}
 _DEFINITE = frozenset({"the", "this", "that", "these"})
 
 
@@ -38,6 +42,9 @@ def narrowing(s: ParsedSentence) -> Iterator[Finding]:
         *_under_negations(s),
         *_in_general_subjects(s),
         *_in_shares(s),
+        *_in_instructions(s),
+        *_in_measured_subjects(s),
+        *(index for bound in bounding_phrases(s) for index in _below(s, bound)),
         *(i for i in universal if s.lowered[i] != "all"),
     }
     for head, _ in conditions(s):
@@ -110,11 +117,38 @@ def _in_general_subjects(s: ParsedSentence) -> Iterator[int]:
         verb = s.heads[noun]
         modal = any(s.tags[each] == "MD" for each in s.children[verb])
         bare = s.tags[noun] == "NNS" and not dependants(s, noun, ("det", "poss", "nummod"))
-        any_one = modal and s.tags[noun] == "NN" and not _is_definite(s, noun)
+        defined = dependants(s, noun, ("relcl",)) and s.lowered[s.subtree(noun)[0]] in ("a", "an")  # "A person who"
+        any_one = (modal or defined) and s.tags[noun] == "NN" and not _is_definite(s, noun)
         reports = s.lemmas[verb] in words.PLAIN_REPORTS or s.lemmas[verb] in words.DISTANCING_REPORTS
         if (bare or any_one) and is_general(s, verb) and not reports:
             children = [each for each in _narrowing_children(s, noun) if each > noun or (bare and modal)]
             yield from _with_below(s, (each for each in children if s.deps[each] != "conj"))
+
+
+def _in_instructions(s: ParsedSentence) -> Iterator[int]:
+    """ "Seek help for pain that lasts a week" and "restart it after an hour" ask for no more than they say."""
+    for verb in labelled(s, ("ROOT", "conj")):
+        if not (is_order(s, verb) or any(s.lowered[each] in words.DUTIES for each in dependants(s, verb, ("aux",)))):
+            continue
+        for child in (each for each in _narrowing_children(s, verb) if s.deps[each] != "conj"):
+            openers = {s.lowered[each] for each in (child, *dependants(s, child, ("mark", "advmod")))}
+            if openers & words.TRIGGERS:
+                yield from _with_below(s, [child])
+            for noun in _with_below(s, [child]):
+                if s.deps[noun] in ("dobj", "pobj") and not _is_definite(s, noun):
+                    yield from _with_below(
+                        s, (each for each in _narrowing_children(s, noun) if s.deps[each] == "relcl")
+                    )
+
+
+def _in_measured_subjects(s: ParsedSentence) -> Iterator[int]:
+    """In "The rate among the young was 13%", the figure is that of the whole subject."""
+    for figure in labelled(s, ("attr",)):
+        verb = s.heads[figure]
+        is_figure = s.tags[figure] == "CD" or (s.lowered[figure] in _MEASURES and dependants(s, figure, ("nummod",)))
+        if is_figure and s.lemmas[verb] == "be" and s.lowered[figure] != "one":
+            for noun in dependants(s, verb, ("nsubj",)):
+                yield from _with_below(s, _narrowing_children(s, noun))
 
 
 def _in_shares(s: ParsedSentence) -> Iterator[int]:
@@ -134,6 +168,10 @@ def _under_superlatives(s: ParsedSentence) -> Iterator[Finding]:
         noun = s.heads[adjective]
         if s.pos[noun] == "NOUN" and index < noun and _is_definite(s, noun) and s.lemmas[noun] not in words.PERIODS:
             later = [child for child in _narrowing_children(s, noun) if child > index and s.deps[child] != "conj"]
+            # A parser hangs the "since" of "the driest April since 1884" anywhere.
+            later += [
+                each for each in range(noun, len(s)) if s.lowered[each] == "since" and "," not in s.words[noun:each]
+            ]
             yield index, [*all_need([noun], {index, adjective}), *(needs(noun, child) for child in later)]
 
 

@@ -13,10 +13,12 @@ from compressor.punctuation import is_mark
 from compressor.rules.clauses import Finding, all_together, needs, rule, together
 from compressor.rules.cues import find
 from compressor.rules.syntax import (
+    AUXILIARIES,
     SUBJECTS,
     conjuncts,
     dependants,
     finite_verb,
+    is_order,
     is_verb,
     joined_by,
     labelled,
@@ -27,6 +29,7 @@ from compressor.rules.syntax import (
 )
 
 _CORRELATIVE_REACH = 8
+_BEFORE_CLAUSES = ("punct", "cc", "mark")
 
 
 @rule("article", "A singular noun or a name keeps its article, and a time its “next” or “last”.")
@@ -55,8 +58,12 @@ def preposition(s: ParsedSentence) -> Iterator[Finding]:
 @rule("correlative", "The two halves of “such … as”, “either … or” or “more … than” stay together.")
 def correlative(s: ParsedSentence) -> Iterator[Finding]:
     lowered = s.lowered
+    yield from _proportions(s)
     for index, word in enumerate(lowered):
-        if word == "than":
+        if word == "respectively":
+            members = (each for first in range(index) if (rest := conjuncts(s, first)) for each in (first, *rest))
+            yield index, all_together(sorted({each for each in members if not is_verb(s, each)}))
+        elif word == "than":
             earlier = range(index - 1, max(-1, index - _CORRELATIVE_REACH), -1)
             first = next((i for i in earlier if s.tags[i] in ("JJR", "RBR") or lowered[i] in ("rather", "other")), None)
             if first is not None:
@@ -66,6 +73,18 @@ def correlative(s: ParsedSentence) -> Iterator[Finding]:
             if CORRELATIVES[word] in following:
                 second = index + 1 + following.index(CORRELATIVES[word])
                 yield index, together(index, second) if lowered[second] == "as" else [needs(index, second)]
+
+
+def _proportions(s: ParsedSentence) -> Iterator[Finding]:
+    """ "The harder you push, the faster it spins"."""
+    halves = [
+        index
+        for index, word in enumerate(s.lowered[:-1])
+        if word == "the" and s.tags[index + 1] in ("JJR", "RBR") and (not index or s.deps[index - 1] in _BEFORE_CLAUSES)
+    ]
+    if len(halves) == 2 and s.words[halves[1] - 1] == ",":
+        articles = [index + 2 for index in halves if s.lowered[index + 2 : index + 3] == ("the",)]
+        yield halves[0], all_together(sorted({*halves, *(index + 1 for index in halves), halves[1] - 1, *articles}))
 
 
 @rule("fixed_phrase", "A fixed phrase such as “as well as” or “rather than” stays whole or goes whole.")
@@ -102,6 +121,7 @@ def coordination(s: ParsedSentence) -> Iterator[Finding]:
         if s.lowered[s.heads[first]] == "between" and (others := conjuncts(s, first)):
             yield first, together(first, others[-1])
     yield from _plural_subjects(s)
+    yield from _announced_lists(s)
 
 
 def _joined_elsewhere(s: ParsedSentence, conjunction: int) -> tuple[int, int] | None:
@@ -118,7 +138,26 @@ def _can_replace(s: ParsedSentence, index: int, first: int) -> bool:
         return s.deps[first] not in ("conj", "appos") and s.words[words_below(s, index)[0] - 1] != "("
     subordinators = [{s.lowered[each] for each in dependants(s, word, ("mark",))} for word in (index, first)]
     is_alike = is_verb(s, index) == is_verb(s, first) and subordinators[0] <= subordinators[1] | {"that"}
-    return is_alike and s.deps[first] != "appos"
+    return is_alike and s.deps[first] != "appos" and not _takes_no_subject(s, index, first)
+
+
+def _takes_no_subject(s: ParsedSentence, verb: int, first: int) -> bool:
+    """The last verb of "I trusted you, and look at me" or "they matter, and always have" cannot take the first's."""
+    if not is_verb(s, verb) or dependants(s, verb, SUBJECTS) or not dependants(s, first, SUBJECTS):
+        return False
+    is_bare = s.tags[verb] == "VB" and s.tags[first] != "VB" and not dependants(s, verb, AUXILIARIES)
+    is_partial = (s.tags[verb], s.lemmas[first]) == ("VBN", "be") and not dependants(s, verb, AUXILIARIES)
+    is_lone = s.pos[verb] == "AUX" and words_below(s, verb)[-1] == verb
+    return is_bare or is_partial or is_lone or is_order(s, verb)
+
+
+def _announced_lists(s: ParsedSentence) -> Iterator[Finding]:
+    """A list is taken to be whole after a colon, and after a plural such as "sections"."""
+    for first in labelled(s, ("appos", "nummod")):
+        head = s.heads[first]
+        others = conjuncts(s, first) or [each for each in conjuncts(s, head) if s.tags[each] == s.tags[first] == "CD"]
+        if others and s.tags[head] in ("NNS", "NNPS") and (":" in s.words[head:first] or first == head + 1):
+            yield first, all_together([first, *others])
 
 
 def _plural_subjects(s: ParsedSentence) -> Iterator[Finding]:

@@ -67,12 +67,19 @@ def limit(s: ParsedSentence) -> Iterator[Finding]:
         if s.lowered[index - 1 : index] != ("not",):
             scope = qualified(s, index) if counts or s.deps[index] == "amod" else up_to_verb(s, index)
             yield index, all_need([*scope, *next_word(s, range(index, index + 1))], [index])
-    for (index,) in find(s, words.BOUNDED):
-        if s.deps[index] == "acomp" and s.deps[index + 1 : index + 2] == ("prep",):
-            yield index + 1, [needs(index, index + 1)]
+    for preposition in bounding_phrases(s):
+        yield preposition, [needs(preposition - 1, preposition)]
     for (index,) in find(s, words.RANKS):
         if s.tags[index + 1 : index + 2] in (("JJS",), ("RBS",)):
             yield index, [needs(index + 1, index)]
+
+
+def bounding_phrases(s: ParsedSentence) -> Iterator[int]:
+    """The "for" of "safe for adults"."""
+    for (index,) in find(s, words.BOUNDED):
+        is_predicate = s.deps[index] == "acomp" or s.tags[index] == "VBN"
+        if is_predicate and s.deps[index + 1 : index + 2] == ("prep",):
+            yield index + 1
 
 
 def _bounds(s: ParsedSentence) -> Iterator[Finding]:

@@ -22,6 +22,9 @@ def formulas(s: ParsedSentence) -> Iterator[Finding]:
             yield signs[0], all_together([left, *whole])
         else:
             yield signs[0], [*all_together(whole), needs(left, signs[0])]
+    for index in (index for index, word in enumerate(s.words) if index and word in ("°", "°C", "°F")):
+        scale = [index + 1] if s.words[index + 1 : index + 2] in (("C",), ("F",)) else []
+        yield index, all_together([index - 1, index, *scale])
 
 
 def bounding_signs(s: ParsedSentence) -> Iterator[tuple[range, int]]:

@@ -18,9 +18,23 @@ def is_verb(s: ParsedSentence, index: int) -> bool:
     return s.pos[index] in ("VERB", "AUX") and s.deps[index] not in ("aux", "auxpass", "amod", "compound", "prep")
 
 
+def is_order(s: ParsedSentence, verb: int) -> bool:
+    """An imperative: "Stir well", "do not stir", or the second verb of "add it and stir"."""
+    helpers = {s.lowered[each] for each in dependants(s, verb, AUXILIARIES)}
+    if s.tags[verb] != "VB" or dependants(s, verb, SUBJECTS) or helpers - {"do"}:
+        return False
+    asks = any(s.lowered[each] == "please" for each in s.children[verb])
+    return asks or s.deps[verb] == "ROOT" or (s.deps[verb] in ("conj", "dep") and is_order(s, s.heads[verb]))
+
+
 def labelled(s: ParsedSentence, labels: Container[str]) -> list[int]:
     """The words, as against marks, that have one of these labels."""
-    return [index for index, dep in enumerate(s.deps) if dep in labels and not is_mark(s.words[index])]
+    return [index for index, dep in enumerate(s.deps) if dep in labels and _can_head(s, index)]
+
+
+def _can_head(s: ParsedSentence, index: int) -> bool:
+    """The sign of "5%" is the noun of its phrase."""
+    return s.words[index] == "%" or not is_mark(s.words[index])
 
 
 def dependants(s: ParsedSentence, head: int, labels: Container[str]) -> list[int]:
@@ -41,7 +55,7 @@ def conjuncts(s: ParsedSentence, first: int) -> list[int]:
     found = dependants(s, first, ("conj",))
     for member in found:
         found.extend(dependants(s, member, ("conj",)))
-    return sorted(each for each in found if not is_mark(s.words[each]))
+    return sorted(each for each in found if _can_head(s, each))
 
 
 def sharing(s: ParsedSentence, head: int) -> list[int]:
@@ -49,7 +63,7 @@ def sharing(s: ParsedSentence, head: int) -> list[int]:
     found = [head]
     for member in found:
         found += [other for other in dependants(s, member, ("conj",)) if not dependants(s, other, _OPENERS)]
-    return [each for each in found[1:] if not is_mark(s.words[each])]
+    return [each for each in found[1:] if _can_head(s, each)]
 
 
 def shares_auxiliary(s: ParsedSentence, verb: int, other: int) -> bool:

@@ -47,8 +47,8 @@ NAME_OPENINGS = word_set("east west north south new northern southern great unit
 NAME_PARTICLES = word_set("al bin da de del della den der di du el ibn la le van von")
 NAME_ENDINGS = word_set("inc corp co ltd plc llc jr sr")
 UNITS = word_set("""
-    a.m. am cents cm crore degrees feet foot ft inches kg km lakh lb lbs meters metres miles mm mph o'clock p.m. paise
-    pence pm times
+    a.m. am cents cm crore degrees feet foot ft g grams inches kg km lakh lb lbs liters litres mcg meters metres mg
+    miles ml mm mph o'clock p.m. paise pence pm times
 """)
 # "A number of banks" can bear become "banks".
 PARTITIVES = word_set("""
@@ -83,17 +83,17 @@ EMPTY_NOUNS = word_set("""
 """)
 # These tell their noun from another of its kind.
 CONTRASTS = word_set("""
-    additional chief eighth else fifth first fourth further last main more next ninth opposite other own prime remaining
-    same second seventh sixth such tenth third
+    additional chief eighth else fifth first fourth further last main more next ninth normal opposite other own prime
+    remaining same second seventh sixth such tenth third usual
 """)
 TIME_UNITS = word_set("second minute hour day week month year decade century")
 DAYS = word_set("today tonight tomorrow yesterday monday tuesday wednesday thursday friday saturday sunday")
-PARTS = word_set("% much cent percent half third quarter many most some several all both each none")
+PARTS = word_set("% much cent percent half third quarter many most some several all both each none which")
 DIRECTIONS = word_set("ahead apart aside astray away back down forward home off out over together up")
 FIXED_PHRASES = word_set("""
     a_few a_little according_to ahead_of along_with apart_from as_far_as as_if as_long_as as_soon_as as_though as_well
     as_well_as aside_from at_all at_least at_most because_of but_also due_to each_other even_if even_though for_example
-    for_instance in_addition_to in_favor_of in_favour_of in_front_of in_spite_of in_terms_of instead_of let_alone
-    no_longer no_one of_course on_behalf_of on_top_of one_another other_than out_of owing_to per_cent prior_to
+    for_instance in_addition_to in_favor_of in_favour_of in_front_of in_spite_of in_terms_of instead_of just_because
+    let_alone no_longer no_one of_course on_behalf_of on_top_of one_another other_than out_of owing_to per_cent prior_to
     rather_than regardless_of so_far such_as together_with
 """)

@@ -9,10 +9,10 @@ from compressor.languages.english.grammar import word_set
 HEDGES = word_set("""
     accidentally allegedly anecdotally apparently arguably briefly conceivably conditionally doubtless erroneously
     evidently falsely figuratively formerly fraudulently fruitlessly historically hopefully hypothetically ideally
-    implicitly inaccurately inadvertently incorrectly indirectly informally initially jokingly justifiably likely maybe
-    metaphorically misleadingly mistakenly momentarily nominally notionally officially once optionally originally
-    ostensibly outwardly perhaps plausibly possibly potentially preliminarily presumably presumptively previously
-    probably provisionally purportedly putatively reportedly reputedly sarcastically seemingly speculatively
+    implicitly inaccurately inadvertently incorrectly indirectly informally initially inversely jokingly justifiably
+    likely maybe metaphorically misleadingly mistakenly momentarily nominally notionally officially once optionally
+    originally ostensibly outwardly perhaps plausibly possibly potentially preliminarily presumably presumptively
+    previously probably provisionally purportedly putatively reportedly reputedly sarcastically seemingly speculatively
     superficially supposedly surely symbolically technically temporarily tentatively theoretically traditionally
     unintentionally unknowingly unofficially unsuccessfully unwittingly vainly wrongfully wrongly as_a_last_resort
     as_far_as as_yet at_a_guess at_a_pinch at_first at_first_glance at_first_sight at_its_best at_one_time by_accident
@@ -63,7 +63,7 @@ UNCERTAIN = word_set("""
 
 CONDITIONS = word_set("""
     absent assuming barring conditional contingent depending if otherwise pending provided providing supposing till
-    unless until whenever wherever as_long_as dependent_on failing_that failing_which in_an_emergency in_case
+    unless until whenever wherever as_long_as by_default dependent_on failing_that failing_which in_an_emergency in_case
     in_exchange_for in_return_for in_the_absence_of in_the_case in_the_event in_the_unlikely_event insofar_as
     on_condition on_receipt on_request on_the_assumption on_the_condition on_the_proviso on_the_understanding only_after
     only_once only_when or_else so_long_as subject_to to_the_extent weather_permitting with_the_proviso
@@ -72,6 +72,22 @@ CONDITIONS = word_set("""
 TIMES = word_set("when once where after before as_soon_as")
 # So do these at the front of one: "With more rain, the crop will recover".
 CIRCUMSTANCES = word_set("failing given under upon with")
+# "In his dream", "in Norse legend": what follows is so only there.
+FICTIONS = word_set("""
+    daydream dream fable fantasy fiction film folklore imagination legend movie myth mythology nightmare novel scenario
+    simulation story tale
+""")
+# At the front of a general claim these say where it holds, as in "On Windows", unless it is only linked or dated.
+SETTINGS = word_set("at for in on within")
+LINKS = word_set("""
+    addition afternoon case conclusion contrary contrast course end evening event example fact general hand heart
+    instance interview issue meantime moment morning news night now other part particular point present rate reality
+    reason report response result return sense short side speech stake statement summary time top truth turn way
+    word
+""")
+# In an instruction these say when to follow it.
+TRIGGERS = word_set("after before during till until when while within")
+DUTIES = word_set("must shall should")
 SUBORDINATORS = word_set("when whenever where wherever once if unless")
 EXCEPTIONS = word_set("""
     aside bar besides discounting disregarding except excepted excepting excluding ignoring minus omitting reserving
@@ -102,9 +118,9 @@ PARTLY = word_set("""
     halfway infrequently intermittently largely least less mainly marginally mildly moderately mostly nearly normally
     occasionally often ordinarily partially partly per periodically practically predominantly primarily principally
     relatively slightly sometimes somewhat sporadically typically usually virtually as_a_rule at_least at_times
-    by_and_large for_the_most_part from_time_to_time in_certain in_general in_many in_most in_part in_parts in_places
-    in_rare in_some now_and_then on_average on_occasion on_the_whole to_a_degree to_an_extent to_some_degree
-    to_some_extent up_to_a_point
+    by_and_large for_each for_every for_the_most_part from_time_to_time in_certain in_general in_many in_most in_part
+    in_parts in_places in_rare in_real_terms in_some now_and_then on_average on_occasion on_the_whole to_a_degree
+    to_an_extent to_some_degree to_some_extent up_to_a_point
 """)
 QUANTIFIERS = word_set("some most many several certain half few fewer")
 # "Most of the banks", "a third of its staff".
@@ -115,7 +131,10 @@ SHARES = word_set("""
 """)
 PROPORTIONS = word_set("% cent percent half third quarter fifth tenth majority minority two-thirds three-quarters")
 # Each holds only as far as its phrase says: "safe for adults", "valid in Spain".
-BOUNDED = word_set("approved effective eligible fit free legal licensed permitted safe suitable valid")
+BOUNDED = word_set("""
+    approved compulsory contraindicated dangerous effective eligible fit free harmful ineffective legal licensed
+    mandatory permitted poisonous safe suitable toxic valid
+""")
 RANKS = word_set("second third fourth fifth sixth seventh eighth ninth tenth next joint")
 SUPERLATIVES = word_set("first second third fourth fifth sixth seventh eighth ninth tenth last only same sole")
 # "The first half of May" only gives a time.
