@@ -19,13 +19,13 @@ DETAILS_FILE = "details.jsonl"
 
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|~\$|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.IGNORECASE)
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b", re.IGNORECASE)
-_SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input|complex|^sentences)(?![a-z])", re.I)
+_SOURCE = re.compile(r"(?<![a-z])(sources?|src|originals?|orig|long|input|complex)(?![a-z])", re.IGNORECASE)
 _TARGET = re.compile(
     r"(?<![a-z])(targets?|tgt|trg|compressed|compressions?|comp|gold|summary|short|simple|references?|ref)(?![a-z])"
     r"([._-]?\d+)?",
     re.IGNORECASE,
 )
-_NAMED_TARGET = re.compile(r"(?<![a-z])(reference|ref|gold)([_-][a-z]+|[a-z])(?![a-z])", re.I)  # ref_anna, refB
+_NAMED_TARGET = re.compile(r"(?<![a-z])(reference|ref|gold)([_-](?!ids|labels)[a-z]+|[a-z])(?![a-z])", re.I)  # refB
 _MOST_COMPARED = 30
 _ANNOTATOR = re.compile(r"annotator[ ._-]?\d+", re.IGNORECASE)
 _STRUCTURED = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".conllu", ".xml")
@@ -64,10 +64,9 @@ class Archive:
 
     def members(self) -> list[Member]:
         plain = [name for name in self.names if not name.lower().endswith(_STRUCTURED)]
-        sources = {key: Member(name) for name in plain for key in _without(_SOURCE, name)}
+        sources = {key: Member(name) for name in plain for key in _without(name, _SOURCE)}
         for name in plain:
-            keys = (*_without(_TARGET, name), *_without(_NAMED_TARGET, name))
-            member = next((sources[key] for key in keys if key in sources), None)
+            member = next((sources[key] for key in _without(name, _TARGET, _NAMED_TARGET) if key in sources), None)
             if member and member.name != name:
                 member.targets.append(name)
         paired = {member.name: member for member in sources.values() if member.targets}
@@ -90,13 +89,13 @@ class Archive:
         starts = {name: list(map(words_of, self.open(name, sampled).sample[:30])) for name in plain[:_MOST_COMPARED]}
         lengths = {_length(self.open(name, counted)) for name in paired if lone}
         named = {name for name in members if any(map(SAYS_OUTPUT.fullmatch, PurePosixPath(name).name.split(".")))}
-        has_gold = paired or any(_TARGET.search(PurePosixPath(name).name) for name in members.keys() - named)
+        has_gold = paired or any(_TARGET.search(PurePosixPath(name).name) for name in members.keys() - {*named, *plain})
         for name in (*lone, *sorted(named.difference(plain))):
             rows = starts.get(name, [])
             shortens = any(total(rows) < 0.9 * total(other) and reuses(rows, other) for other in starts.values())
             if shortens or (has_gold and name in named) or (paired and _length(self.open(name, counted)) in lengths):
                 self.names.remove(name)
-                self.left_out.append(f"{name} (outputs are imported for a corpus; gold needs a name such as ref2.txt)")
+                self.left_out.append(f"{name} (import outputs on their own; gold goes in ref2.txt, beside source.txt)")
         return [members[name] for name in self.names if name in members]
 
 
@@ -155,9 +154,9 @@ def _keyed(records: Iterable[Record]) -> Iterator[tuple[Hashable, Record]]:
         yield object() if record.error else key, record
 
 
-def _without(role: re.Pattern[str], name: str) -> list[str]:
+def _without(name: str, *roles: re.Pattern[str]) -> list[str]:
     """The name with each word that tells its role blanked in turn: train.src and train.tgt both give "train.*"."""
-    return [f"{name[: match.start()]}*{name[match.end() :]}".casefold() for match in role.finditer(name)]
+    return [f"{name[: at.start()]}*{name[at.end() :]}".casefold() for role in roles for at in role.finditer(name)]
 
 
 def _natural_order(name: str) -> list[str]:

@@ -18,7 +18,6 @@ from compressor.formats.sources import TOO_LONG, Input, Source, open_input
 from compressor.formats.tables import SAMPLE_ROWS, as_text, column_key, peek, table_items
 from compressor.formats.tagged import read_tagged
 
-_LAST_RESORT = ("text", "sentence")
 # What `tersely compress` prints in the place of a sentence that it could not take.
 _REFUSED = re.compile(r"\[refused: .*\]$")
 
@@ -141,9 +140,10 @@ def _column_of_outputs(sample: list[Item], names: list[str], file_name: str) -> 
     source, named = columns.pick(names, columns.NAMES["text"]), columns.pick(names, OUTPUT_NAMES)
     alike = lookalikes(sample[:SAMPLE_ROWS], names, source or named, share=0.4)
     golds = columns.find_roles(tuple(names), ReadOptions()).compressions
-    likely = [named, *alike] if named or alike else [columns.pick(names, _LAST_RESORT), *golds]
+    likely = [named, *alike] if named or alike else [columns.pick(names, ("text", "sentence")), *golds]
     likely += [name for name in names if (named in golds or not named) and holds_text(sample[:SAMPLE_ROWS], name)]
-    likely += [name for name in golds if named in golds and re.match(r"(?i)summ|short|compress(?!ions)", name)]
+    filled = (name for name in golds if named in golds and any(" " in as_text(row.cells.get(name)) for row in sample))
+    likely += [name for name in filled if re.match(r"(?i)summ|short|compress(?!ions)", name)]
     found = [name for name in names if name in likely or len(names) == 1]
     if len(found) != 1:
         raise TerselyError(

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -97,7 +97,7 @@ class Input:
         self.name, self.told_encoding, self.allowance = name, encoding, allowance or Allowance()
         self._stream, self._raw = stream, _unpacked(stream, name, self.allowance)
         self._head = self._raw.peek()
-        self._is_plain = self._head[: HEAD_BYTES - 256].isascii()  # Its very end may cut a character in two.
+        self._is_plain = self._head[: HEAD_BYTES - 256].isascii() and 0 not in self._head  # Its end may cut a letter.
         self.is_zip = self._head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
         path = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", name, flags=re.IGNORECASE))
         self.stem, self.suffix = str(path).removesuffix(path.suffix), path.suffix.lower()
@@ -126,13 +126,14 @@ class Input:
     def pieces(self) -> Iterator[str]:
         """The text by lines, with their ends; a very long line comes in several pieces."""
         is_open = self.encoding == "utf-8" and self._is_plain and not self.told_encoding
-        text = io.TextIOWrapper(self._raw, "latin-1" if is_open else self.encoding)  # Latin-1 keeps every byte.
+        text = io.TextIOWrapper(self._raw, self.encoding, "surrogateescape" if is_open else "strict")  # Loses no byte.
+        raw = partial(str.encode, errors="surrogateescape")
         try:
             for line in (lines := iter(partial(text.readline, MAX_LINE + 1), "")):
                 if is_open and not line.isascii():
-                    self.encoding = find_encoding(self._head[:256] + line.encode("latin-1"), self.name)
-                    rest = (each.encode("latin-1") for each in chain([line], lines))
-                    yield from codecs.iterdecode(rest, self.encoding)
+                    ahead = [line, *islice(lines, 20 * self._stream.seekable())]  # A pipe may be waiting for an answer.
+                    self.encoding = find_encoding(self._head[:256] + raw("".join(ahead)), self.name)
+                    yield from codecs.iterdecode(map(raw, chain(ahead, lines)), self.encoding)
                 else:
                     yield line
         except UnicodeError as error:
@@ -143,9 +144,9 @@ class Input:
         """Numbered lines without their ends; None stands for one that is too long to hold."""
         pieces = self.pieces()
         for number, piece in enumerate(pieces, 1):
-            if len(piece) > MAX_LINE and not piece.endswith("\n"):
+            if len(piece.removesuffix("\n")) > MAX_LINE:
                 yield number, None
-                next((rest for rest in pieces if rest.endswith("\n")), None)
+                next((rest for rest in chain([piece], pieces) if rest.endswith("\n")), None)
             else:
                 yield number, piece.removesuffix("\n").strip("\ufeff\x1a")
 

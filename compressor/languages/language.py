@@ -13,7 +13,7 @@ from compressor.punctuation import STOPS
 from compressor.tokens import Token
 
 RIGHT_TO_LEFT = frozenset({"ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "syr", "ug", "ur", "yi"})
-ACADEMIC_TITLES = frozenset({"prof.", "dr.", "doc.", "ing.", "mgr."})
+ACADEMIC_TITLES = frozenset({"prof.", "dr."})
 
 
 def spacy_tokenizer(code: str) -> Any:

@@ -15,7 +15,7 @@ def _parsed(code: str, name: str, negations: str, **details: Any) -> Language:
 _DOTTED_I = (("i", "İ"),)
 # As in "chap. 3". spaCy lacks most of these.
 _CITING = frozenset({"art", "cap", "chap", "fig", "pag", "pág", "vol"})
-_POLISH_TITLES = ACADEMIC_TITLES | {"ul.", "al.", "pl.", "św.", "ks.", "inż.", "hab.", "gen.", "im.", "np.", "tzw."}
+_POLISH_TITLES = ACADEMIC_TITLES | {"ul.", "al.", "pl.", "św.", "ks.", "inż.", "hab.", "np.", "tzw."}
 
 OTHERS = (
     _parsed("ca", "Catalan", "no mai ni sense cap ningú res tampoc", elides=True, before_numbers=_CITING),

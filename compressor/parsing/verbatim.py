@@ -23,6 +23,7 @@ _PLACEHOLDER = (
     rf"|{_MESSAGE}"
 )
 _IN_NAME = r"[^\W\u3000-\u9fff]"
+_SPACED = r"[^\W\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7af]"  # A letter that would have a space between it and code.
 _FILE = rf"(?:[.+@~$-]{{0,3}}{_IN_NAME}){{1,100}}+"
 _FOLDER = rf"{_FILE}(?: {_FILE}| \(x86\)){{0,3}}"
 _PATH = (
@@ -38,10 +39,11 @@ _PHONE = (
 _DOUBLED = r"\b(?P<first>[A-Z])(?P=first)\. (?P<second>[A-Z])(?P=second)\."
 _VERBATIM = re.compile(
     # A backtick is also an opening quote, as in `this' and ``that''. Code ends with one, with no space before it.
-    r"(?<![`A-Za-z0-9_])`(?![`\s])[^`\n\r\t]{1,200}(?<!\s)`(?![`A-Za-z0-9_])"
+    rf"(?<!`|{_SPACED})`(?![`\s])[^`\n\r\t]{{1,200}}(?<!\s)`(?!`|{_SPACED})"
     rf"|(?<![A-Za-z0-9])(?:[a-z]{{2,10}}://|www\.)(?:{_IN_ADDRESS}|{_ASIDE}){{1,2000}}(?<![.,;:!?'’\]])"
     r"|(?<![A-Za-z0-9_.+-])[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,8}"
-    r"|(?<![^\s(])--[a-z]{2,30}(?:-[a-z]{1,30}){0,5}(?![\w'’-])(?:=[\w./-]{0,60}\w)?"  # --force
+    # "--word" is as often a dash, so a flag needs a value, or to be called one.
+    r"|(?<![^\s(])--[a-z][a-z-]{1,40}(?:=[\w./-]{0,60}\w|(?= (?:flag|option|switch)\b))"
     rf"|(?<!{_NAME})[A-Za-z_](?:\.?{_NAME}){{0,60}}\(\)"  # close()
     rf"|{_PATH}|{_TAG}|{_PHONE}(?![A-Za-z0-9]|[.,]\d)|{_DOUBLED}"
     rf"|(?:(?<!{_NAME}){_NAME}{{1,60}})?(?:{_PLACEHOLDER})(?:{_PLACEHOLDER}|{_NAME}|[./-](?={_NAME}|\{{)){{0,60}}"

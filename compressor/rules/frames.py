@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from compressor.languages.english import meaning as words
-from compressor.languages.english.grammar import DAYS, TIME_UNITS
+from compressor.languages.english.grammar import DAYS, MONTHS, TIME_UNITS
 from compressor.parsing import ParsedSentence
 from compressor.rules.clauses import Finding, needs, rule
 from compressor.rules.cues import all_need, find, is_general, next_word, qualified, top_of, up_to_verb
@@ -21,6 +21,7 @@ from compressor.rules.syntax import (
 
 _CONTENT = ("ccomp", "xcomp", "pcomp", "dobj", "pobj", "oprd")
 _CONDITIONS = words.CONDITIONS | words.EXCEPTIONS | words.TIMES
+_IDLE_SETTINGS = words.LINKS | TIME_UNITS | DAYS | MONTHS
 # As these, the words are no conditions: "provided food", "the bar", "a pending case".
 _CONTENT_LABELS = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "amod", "compound", "relcl", "ccomp", "xcomp", "conj"}
 
@@ -152,7 +153,7 @@ def _settings(s: ParsedSentence) -> Iterator[int]:
         if not is_fronted or s.lowered[head] not in words.SETTINGS or s.lemmas[claim] in words.PLAIN_REPORTS:
             continue
         is_kind = s.tags[noun] == "NNS" and not dependants(s, noun, ("det", "poss", "nummod"))
-        is_idle = lemma in words.LINKS or lemma in TIME_UNITS or lemma in DAYS or s.pos[noun] not in ("NOUN", "PROPN")
+        is_idle = lemma in _IDLE_SETTINGS or s.pos[noun] not in ("NOUN", "PROPN")
         if lemma in words.FICTIONS or (not is_idle and (is_kind or (is_general(s, claim) and s.tags[claim] != "VBG"))):
             yield head
 

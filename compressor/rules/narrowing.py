@@ -168,10 +168,8 @@ def _under_superlatives(s: ParsedSentence) -> Iterator[Finding]:
         noun = s.heads[adjective]
         if s.pos[noun] == "NOUN" and index < noun and _is_definite(s, noun) and s.lemmas[noun] not in words.PERIODS:
             later = [child for child in _narrowing_children(s, noun) if child > index and s.deps[child] != "conj"]
-            # A parser hangs the "since" of "the driest April since 1884" anywhere.
-            later += [
-                each for each in range(noun, len(s)) if s.lowered[each] == "since" and "," not in s.words[noun:each]
-            ]
+            if s.deps[noun] == "attr":  # A parser hangs the "since" of "it was the driest April since 1884" anywhere.
+                later += [each for each in range(noun, len(s)) if s.lowered[each] == "since" and s.children[each]][:1]
             yield index, [*all_need([noun], {index, adjective}), *(needs(noun, child) for child in later)]
 
 

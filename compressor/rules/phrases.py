@@ -61,8 +61,7 @@ def correlative(s: ParsedSentence) -> Iterator[Finding]:
     yield from _proportions(s)
     for index, word in enumerate(lowered):
         if word == "respectively":
-            members = (each for first in range(index) if (rest := conjuncts(s, first)) for each in (first, *rest))
-            yield index, all_together(sorted({each for each in members if not is_verb(s, each)}))
+            yield index, all_together(_matched_lists(s, index))
         elif word == "than":
             earlier = range(index - 1, max(-1, index - _CORRELATIVE_REACH), -1)
             first = next((i for i in earlier if s.tags[i] in ("JJR", "RBR") or lowered[i] in ("rather", "other")), None)
@@ -73,6 +72,13 @@ def correlative(s: ParsedSentence) -> Iterator[Finding]:
             if CORRELATIVES[word] in following:
                 second = index + 1 + following.index(CORRELATIVES[word])
                 yield index, together(index, second) if lowered[second] == "as" else [needs(index, second)]
+
+
+def _matched_lists(s: ParsedSentence, end: int) -> list[int]:
+    """The members of the last list before a "respectively", and of the others of its length."""
+    firsts = (first for first in range(end) if s.deps[first] != "conj" and not is_verb(s, first))
+    lists = [[first, *rest] for first in firsts if (rest := conjuncts(s, first))]
+    return sorted(member for each in lists if len(each) == len(lists[-1]) for member in each)
 
 
 def _proportions(s: ParsedSentence) -> Iterator[Finding]:

@@ -77,9 +77,9 @@ def limit(s: ParsedSentence) -> Iterator[Finding]:
 def bounding_phrases(s: ParsedSentence) -> Iterator[int]:
     """The "for" of "safe for adults"."""
     for (index,) in find(s, words.BOUNDED):
-        is_predicate = s.deps[index] == "acomp" or s.tags[index] == "VBN"
-        if is_predicate and s.deps[index + 1 : index + 2] == ("prep",):
+        if s.deps[index] == "acomp" and s.deps[index + 1 : index + 2] == ("prep",):
             yield index + 1
+    yield from (cue[1] for cue in find(s, words.BOUNDED_PASSIVES))
 
 
 def _bounds(s: ParsedSentence) -> Iterator[Finding]:

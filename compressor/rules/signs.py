@@ -40,7 +40,10 @@ def _runs(s: ParsedSentence) -> Iterator[range]:
     for is_sign, run in groupby(range(len(s)), lambda index: not s.words[index].strip(_SIGNS) or _is_minus(s, index)):
         if is_sign:
             members = list(run)
-            yield range(members[0], members[-1] + 1)
+            near = "".join(s.words[max(0, members[0] - 1) : members[-1] + 3])
+            # Away from any number, a ">" is as likely to mark a quotation, or the way to a page.
+            if any(s.words[index].strip(">") for index in members) or any(map(str.isdigit, near)):
+                yield range(members[0], members[-1] + 1)
 
 
 def _is_minus(s: ParsedSentence, index: int) -> bool:

@@ -34,7 +34,7 @@ def labelled(s: ParsedSentence, labels: Container[str]) -> list[int]:
 
 def _can_head(s: ParsedSentence, index: int) -> bool:
     """The sign of "5%" is the noun of its phrase."""
-    return s.words[index] == "%" or not is_mark(s.words[index])
+    return not is_mark(s.words[index]) or (s.words[index] == "%" and bool(words_below(s, index)))
 
 
 def dependants(s: ParsedSentence, head: int, labels: Container[str]) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from compressor.budgets import Budget
 from compressor.choosing import ScoredSentence
 from compressor.formats.subtitles.speech import Spoken
-from compressor.formats.subtitles.turns import NOTES, Part
+from compressor.formats.subtitles.turns import Part
 from compressor.objective import Scores
 from compressor.parsing import ParsedSentence
 from compressor.printing import join, print_plan, width_before
@@ -136,7 +136,7 @@ class Draft:
         """What is written for those who cannot hear: [door slams], and the notes around a song."""
         tokens = self.spoken.tokens
         numbering = {index - 1 for index, token in enumerate(tokens) if token.text.isdigit()}  # "Flat #4"
-        yield from (index for index, token in enumerate(tokens) if token.text in NOTES and index not in numbering)
+        yield from (index for index, token in enumerate(tokens) if token.text in "♪♫#" and index not in numbering)
         for left, right in pairs(tokens):
             if tokens[left].text == "[":
                 yield from range(left, right + 1)

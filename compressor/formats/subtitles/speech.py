@@ -10,7 +10,7 @@ from itertools import accumulate, groupby
 from compressor.formats.records import ReadOptions, Record, clean, spell, tokens_in
 from compressor.formats.sources import Input
 from compressor.formats.subtitles.cues import DEFAULT_CPS, Cue, check_speed, read_subtitles
-from compressor.formats.subtitles.turns import NOTES, UPPER, Part, Turn, take_back_doubtful_names, turns_by_cue
+from compressor.formats.subtitles.turns import UPPER, Part, Turn, take_back_doubtful_names, turns_by_cue
 from compressor.languages import get_language
 from compressor.parsing import split_sentences
 from compressor.punctuation import is_stop, is_word
@@ -70,7 +70,7 @@ def _passages(turns: Sequence[Turn]) -> list[list[Turn]]:
             continue
         ended = [each for each in showing if not _overlaps(each[-1].cue, turn.cue)]
         passage = max(ended, key=partial(_likeness, turn), default=[])
-        if not (passage and _may_follow(passage[-1], turn)):
+        if not (passage and _may_follow(passage, turn)):
             passages.append(passage := [])
         passage.append(turn)
         showing = [*(each for each in showing if each not in ended), passage][-MOST_AT_ONCE:]
@@ -81,12 +81,14 @@ def _overlaps(earlier: Cue, later: Cue) -> bool:
     return earlier is not later and earlier.end - later.start > LONGEST_OVERLAP_MS
 
 
-def _may_follow(last: Turn, turn: Turn) -> bool:
+def _may_follow(passage: list[Turn], turn: Turn) -> bool:
+    last = passage[-1]
     said, says = last.words.rstrip(), turn.words.lstrip()
-    if said[-1] in NOTES or turn.cue.start - last.cue.end > LONGEST_PAUSE_MS:
+    ends_song = said[-1] in "♪♫" or said[-1] == passage[0].words.lstrip()[0] == "#"
+    if ends_song or turn.cue.start - last.cue.end > LONGEST_PAUSE_MS:
         return False
     if turn.is_new_speaker:  # A transcript names its speaker again in the middle of a sentence.
-        return turn.label == last.label and turn.label.endswith(": ") and says[0].islower()
+        return turn.label == last.label and turn.label.endswith(": ") and says[0].islower() and not is_stop(said[-1])
     return not _CUT_OFF.search(said) or says[0].islower()
 
 

@@ -8,24 +8,20 @@ from dataclasses import dataclass, field
 from compressor.formats.subtitles.cues import Cue
 from compressor.punctuation import STOPS
 
-NOTES = "♪♫#"  # Around a song. British subtitles use the last.
-
 UPPER, _LOWER = ("".join(filter(case, map(chr, range(0x2000)))) for case in (str.isupper, str.islower))
 _DASH = r"(?:[-‐–—]+(?!\d)|>>+)"
 _WORD = rf"[{UPPER}](?:\w{{0,3}}\.|[\w'’-]*)"
 _PARTICLE = "(?:&|and|van|von|de[nlr]?|d[aiou]|dos|l[ae]|bin|al)"
 _TITLED = rf"{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}| #?\d+){{0,3}}"  # "Dr. Smith", "Man 2"
 _COLON = r"(?: ?[(\[][^)\]\n]*[)\]])? ?:(?:\s+|$)"  # "Anna (on the phone): "
-# Where the sentence goes on in lower case, one word is no name unless it is in capitals: "Listen: it's over".
-_NAME = (
-    rf"(?:[{UPPER}][{UPPER}\d .'’#&-]{{1,30}}{_COLON}"
-    rf"|(?![^\s:]+ ?:\s+[{_LOWER}])(?P<titled>{_TITLED}){_COLON})"
-)
+# Where the sentence goes on in lower case, as in "Listen: it's over", only capitals or a ">>" show that it is a name.
+_NAME = rf"(?:[{UPPER}][{UPPER}\d .'’#&-]{{1,30}}{_COLON}|(?P<titled>{_TITLED}){_COLON}(?![\s{_LOWER}]))"
 # Round brackets may hold speech too, but hardly in capitals or just before a sentence.
 _SOUNDS = rf"(?:(?:\[[^\]\n]*\]|\([A-Z ]+\)|\([^)\n]*\w\)(?=:?\s*[{UPPER}])):?\s*)*"
 # A speaker's dash or name, and a sound that opens the line. They stay, and are no part of a sentence.
 _LABEL = re.compile(rf"\s*(?:>>+\s*{_TITLED}{_COLON}|(?:{_DASH}\s*)?{_SOUNDS}{_NAME}?){_SOUNDS}")
-_NEW_LINE = re.compile(rf"^[^\S\n]*(?:{_DASH}|[♪♫]|# |{_SOUNDS}{_NAME})|(?<=[{NOTES}]\n)", re.MULTILINE)
+_NEW_LINE = re.compile(rf"^[^\S\n]*(?:{_DASH}|[♪♫]|# |{_SOUNDS}{_NAME})|(?<=[♪♫]\n)", re.MULTILINE)
+_BRITISH_SONG = re.compile(r"^# [^#]*#\n", re.MULTILINE)
 # What may be a name, whatever its spelling, if the rest of the file bears that out.
 _OPENER = re.compile(r"\s*([^\s:][^:\n,!?]{0,49}):\s+")
 _NAMED = re.compile(rf"\s*{_NAME}")
@@ -66,9 +62,14 @@ def turns_by_cue(cues: Sequence[Cue]) -> dict[int, list[Turn]]:
 
 
 def _speakers(cues: Sequence[Cue]) -> set[str]:
-    """The openers that are plainly a name in some cue, or all those of a transcript."""
-    takes_all = _is_transcript(cues)
-    return {match[1] for cue in cues if (match := _OPENER.match(cue.text)) and (takes_all or _NAMED.match(cue.text))}
+    """The openers that are plainly a name twice over; in a transcript, also those that come twice or are short."""
+    openers = [(match[1], cue) for cue in cues if (match := _OPENER.match(cue.text))]
+    if _is_transcript(cues):
+        counts = Counter(name for name, _ in openers)
+        return {name for name in counts if counts[name] > 1 or len(name.split()) < 3 or re.fullmatch(_TITLED, name)}
+    return {
+        name for name, count in Counter(name for name, cue in openers if _NAMED.match(cue.text)).items() if count > 1
+    }
 
 
 def _is_transcript(cues: Collection[Cue]) -> bool:
@@ -81,7 +82,7 @@ def turns_of(cue: Cue, speakers: Container[str] = ()) -> list[Turn]:
     named = match if (match := _OPENER.match(cue.text)) and match[1] in speakers else None
     marked = {match.start() for match in _NEW_LINE.finditer(text) if not _is_spoken_of(match)}
     marked |= {0} if named else set()
-    marked |= {match.end() for match in _MID_LINE.finditer(text)}
+    marked |= {match.end() for pattern in (_MID_LINE, _BRITISH_SONG) for match in pattern.finditer(text)}
     marked |= {offset for offset, tag in cue.tags if re.match(r"<v\b", tag) and offset}
     starts = sorted({0, *marked})
     turns = []

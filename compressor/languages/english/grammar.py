@@ -88,12 +88,14 @@ CONTRASTS = word_set("""
 """)
 TIME_UNITS = word_set("second minute hour day week month year decade century")
 DAYS = word_set("today tonight tomorrow yesterday monday tuesday wednesday thursday friday saturday sunday")
+MONTHS = word_set("january february march april may june july august september october november december")
 PARTS = word_set("% much cent percent half third quarter many most some several all both each none which")
 DIRECTIONS = word_set("ahead apart aside astray away back down forward home off out over together up")
 FIXED_PHRASES = word_set("""
     a_few a_little according_to ahead_of along_with apart_from as_far_as as_if as_long_as as_soon_as as_though as_well
     as_well_as aside_from at_all at_least at_most because_of but_also due_to each_other even_if even_though for_example
     for_instance in_addition_to in_favor_of in_favour_of in_front_of in_spite_of in_terms_of instead_of just_because
-    let_alone no_longer no_one of_course on_behalf_of on_top_of one_another other_than out_of owing_to per_cent prior_to
-    rather_than regardless_of so_far such_as together_with
+    lieutenant_colonel lieutenant_general lieutenant_governor let_alone no_longer no_one of_course on_behalf_of
+    on_top_of one_another other_than out_of owing_to per_cent prior_to rather_than regardless_of so_far such_as
+    together_with
 """)

@@ -75,15 +75,15 @@ CIRCUMSTANCES = word_set("failing given under upon with")
 # "In his dream", "in Norse legend": what follows is so only there.
 FICTIONS = word_set("""
     daydream dream fable fantasy fiction film folklore imagination legend movie myth mythology nightmare novel scenario
-    simulation story tale
+    simulation tale
 """)
 # At the front of a general claim these say where it holds, as in "On Windows", unless it is only linked or dated.
 SETTINGS = word_set("at for in on within")
 LINKS = word_set("""
-    addition afternoon case conclusion contrary contrast course end evening event example fact general hand heart
-    instance interview issue meantime moment morning news night now other part particular point present rate reality
-    reason report response result return sense short side speech stake statement summary time top truth turn way
-    word
+    addition afternoon case conclusion contrary contrast course development end evening event example experiment fact
+    general hand heart instance interview issue meantime moment morning news night now other part particular point
+    present rate reality reason report response result return sense short side speech stake statement story summary time
+    top truth turn way word
 """)
 # In an instruction these say when to follow it.
 TRIGGERS = word_set("after before during till until when while within")
@@ -118,7 +118,7 @@ PARTLY = word_set("""
     halfway infrequently intermittently largely least less mainly marginally mildly moderately mostly nearly normally
     occasionally often ordinarily partially partly per periodically practically predominantly primarily principally
     relatively slightly sometimes somewhat sporadically typically usually virtually as_a_rule at_least at_times
-    by_and_large for_each for_every for_the_most_part from_time_to_time in_certain in_general in_many in_most in_part
+    by_and_large for_every for_the_most_part from_time_to_time in_certain in_general in_many in_most in_part
     in_parts in_places in_rare in_real_terms in_some now_and_then on_average on_occasion on_the_whole to_a_degree
     to_an_extent to_some_degree to_some_extent up_to_a_point
 """)
@@ -135,6 +135,7 @@ BOUNDED = word_set("""
     approved compulsory contraindicated dangerous effective eligible fit free harmful ineffective legal licensed
     mandatory permitted poisonous safe suitable toxic valid
 """)
+BOUNDED_PASSIVES = word_set("approved_for contraindicated_in licensed_for permitted_for recommended_for")
 RANKS = word_set("second third fourth fifth sixth seventh eighth ninth tenth next joint")
 SUPERLATIVES = word_set("first second third fourth fifth sixth seventh eighth ninth tenth last only same sole")
 # "The first half of May" only gives a time.
@@ -166,7 +167,7 @@ STANDING = word_set("""
     claimed cloned conditional counterfeit decoy defunct deposed deputy designate disputed draft dummy erstwhile
     estimated estranged eventual ex expected expired fabricated failed fake faked false falsified fantasy faux feared
     feigned fictional fictitious foiled forecast forged former foster fraudulent future hoax honorary hoped-for
-    hypothetical imaginary imagined imitation impending incoming intended interim invented junior late lieutenant likely
+    hypothetical imaginary imagined imitation impending incoming intended interim invented junior late likely
     lookalike make-believe makeshift maximum minimum mock model mythical near nominal notional one-time onetime
     ostensible ousted outgoing partial pending perceived phoney phony planned possible potential practice predicted
     preliminary presumed presumptive pretend pretended previous probable projected promised proposed prospective

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from compressor.errors import TerselyError
-from compressor.formats import read_lines, read_records, zip_chunks
+from compressor.formats import ReadOptions, read_lines, read_records, zip_chunks
 from compressor.formats.encoding import LENIENT, find_encoding
-from compressor.formats.sources import HEAD_BYTES
+from compressor.formats.sources import HEAD_BYTES, MAX_LINE
 
 LATE = b"Plain line.\n" * 20_000 + "José’s café.\n".encode("cp1252")
 
@@ -55,6 +55,25 @@ def test_the_first_accent_may_stand_anywhere_about_the_end_of_the_sample(encodin
 def test_a_file_that_ends_inside_a_character_is_told_so(start):
     with pytest.raises(TerselyError, match="ends in the middle of a character"):
         list(read_lines(f"{start}The café".encode()[:-1]))
+
+
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+@pytest.mark.parametrize(
+    ("encoding", "title", "line"),
+    [
+        ("gb18030", "北京", "今天的天气很好，我们一起去公园散步吧。"),
+        ("cp1251", "Глава 1", "Сегодня мы идём гулять в старый парк."),
+    ],
+)
+def test_a_short_first_line_does_not_decide_alone(encoding, title, line):
+    lines = ["It rained all day."] * 4000 + [title] + [line] * 30
+    assert list(read_lines("\n".join(lines).encode(encoding))) == lines
+
+
+def test_the_limit_on_a_line_counts_characters_after_a_plain_start_too():
+    lines = ["It rained all day."] * 4000 + ["да " * 300_000 + "нет", "a" * (MAX_LINE + 1), "The end."]
+    *_, long, too_long, last = read_records("\n".join(lines).encode(), ReadOptions(format="lines"))
+    assert (long.text, "longer than the limit" in too_long.error, last.text) == (lines[-3], True, "The end.")
 
 
 @pytest.mark.filterwarnings("error")

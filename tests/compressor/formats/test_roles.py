@@ -64,6 +64,7 @@ def test_where_only_one_could_it_is_taken(header):
         ("model", ["Large model"] * 2),
         ("annotator", ["Ann Lee", "Bo Chan"]),
         ("meaning_faults", ["drops “old”", "drops “by snow”"]),
+        ("summary", ["", ""]),
         ("spans", ["0 1 2", "3 4"]),
         ("url", ["https://example.org/a-b", "https://example.org/c-d"]),
         ("usage", ['{"in": "a b"}', '{"in": "c d"}']),
@@ -133,7 +134,6 @@ def test_a_table_of_outputs_beside_a_table_of_gold_is_left_out():
     [
         ("source.txt", "ref_anna.txt", "ref_ben.txt"),
         ("source.txt", "refA.txt", "refB.txt"),
-        ("sentences.txt", "compressions1.txt", "compressions2.txt"),
         ("src_dev.txt", "gold_dev.txt", "ref_dev.txt"),
     ],
 )

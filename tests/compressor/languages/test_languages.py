@@ -63,6 +63,8 @@ def test_each_language_has_its_own_tokens_and_prints_as_it_was(language, text, t
         ("de", ["Es war am 3. Tag im Jahr 2019.", "Kinder kamen, Eltern usw.", "Alle lachten."]),
         ("pt", ["O Sr. Silva mora na Av. Paulista.", "Ele saiu."]),
         ("pl", ["Wykład wygłosił prof. Nowak.", "Mieszka przy ul. Długiej."]),
+        ("pl", ["Dałem im.", "Potem wyszedłem."]),
+        ("fr", ["Envoie-moi le doc.", "Il est prêt."]),
         ("cs", ["Přednášel prof. Novák v Praze.", "Pak odešel."]),
         ("hi", ["डॉ. शर्मा कल दिल्ली गए।", "वे आज लौटे।"]),
         ("hy", ["Նա եկավ։", "Ես գնացի։"]),

@@ -11,7 +11,6 @@ WHOLE = [
     "www.example.org/café",
     "anna.b+news@mail.example.org",
     "`find . -name 'a, b.py'`",
-    "--dry-run",
     "--level=2",
     "file.close()",
     "{name}",
@@ -53,6 +52,10 @@ def test_it_is_one_token_whatever_is_around_it(whole, language):
     assert spell(tokens) == text
 
 
+def test_a_flag_is_one_token_where_it_is_called_one():
+    assert [token.text for token in tokenise("The --dry-run flag")] == ["The", "--dry-run", "flag"]
+
+
 def test_quotes_and_percentages_are_no_code():
     for text in ("He said `yes' and `no'.", "``Go,'' he said, ``now''.", "It rose 5%s", "A set {1, 2} here"):
         assert not any(" " in token.text or len(token.text) > 4 for token in tokenise(text))
@@ -66,6 +69,8 @@ def test_quotes_and_percentages_are_no_code():
         "If a < b and c > d, or a <b and c> d.",
         "It was +3 in 2019, +1.5 or 1 000 000 000 and 2 050 000 000 000.",
         "Plan B: stay.",
+        "It is safe --not for children --and cheap.",
+        "Це м`ясо та пір`я.",
     ],
 )
 def test_ordinary_text_has_nothing_verbatim(text):

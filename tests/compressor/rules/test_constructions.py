@@ -3,6 +3,7 @@
 import pytest
 
 from compressor import Compressor
+from compressor.faults import meaning_faults
 from compressor.rules import broken_rules
 from tests.compressor.sentences import kept_by
 
@@ -63,3 +64,21 @@ def test_a_rule_forbids_the_faulty_deletion_alone(name, text, good, bad):
 def test_an_opening_that_only_links_or_dates_a_claim_is_no_condition(opening):
     text = f"{opening}, the firm makes boats."
     assert "condition" not in broken_rules(Compressor().score(text).constraints, kept_by(text, "the firm makes boats."))
+
+
+@pytest.mark.parametrize(
+    ("text", "compression"),
+    [
+        ("In March, the firm will open a plant.", "the firm will open a plant."),
+        ("The plan was approved on Tuesday by the council.", "The plan was approved by the council."),
+        ("The best player scored twice and the club has since sold him.", "The best player scored twice."),
+        ("Lieutenant John Smith left.", "John Smith left."),
+    ],
+)
+def test_a_sound_deletion_from_news_raises_no_alarm(text, compression):
+    assert meaning_faults(Compressor().score(text).parsed, kept_by(text, compression)) == []
+
+
+def test_a_bare_sign_is_only_a_mark():
+    assert "%" not in Compressor().compress("Unemployment rate (%) rose in May.", rate=0.5).text
+    assert ">" not in Compressor().compress("> The council voted for the new plan on Monday.").text
