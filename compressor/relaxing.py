@@ -13,7 +13,7 @@ ORDER = (
     "argument", "reporting", "full_stop", "sentence_break", "separator", "closing", "opening",
     "coordination", "subordinator", "introducer", "phrase", "fixed_phrase",
     "particle", "auxiliary", "complement", "copula", "subject", "attachment", "determiner", "modifier", "genitive",
-    "main_clause", "verb", "number", "pair", "whole_word",
+    "main_clause", "verb", "sign", "number", "pair", "whole_word",
     "narrowing", "alternative", "limit", "standing", "condition", "report", "hedge", "implied_negative",
     "not", "negation",
 )  # fmt: skip

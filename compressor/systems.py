@@ -32,7 +32,7 @@ ESSENTIAL = (
 CAREFUL = (
     *ESSENTIAL, "name", "main_clause", "subject", "complement", "preposition", "attachment", "subordinator",
     "coordination", "genitive", "completion", "fixed_phrase", "dashes", "sentence_break", "pause", "antecedent",
-    "quotation", "doubt", "risk", "hedge", "report", "condition", "limit", "implied_negative", "standing",
+    "quotation", "sign", "doubt", "risk", "hedge", "report", "condition", "limit", "implied_negative", "standing",
     "alternative", "narrowing",
 )  # fmt: skip
 

@@ -8,7 +8,19 @@ from collections.abc import Collection, Iterable
 from compressor.errors import TerselyError
 from compressor.parsing import ParsedSentence
 from compressor.plugins import load_plugins
-from compressor.rules import completion, doubts, frames, grammar, marks, meaning, narrowing, paper, phrases, qualifiers  # noqa: F401
+from compressor.rules import (  # noqa: F401
+    completion,
+    doubts,
+    frames,
+    grammar,
+    marks,
+    meaning,
+    narrowing,
+    paper,
+    phrases,
+    qualifiers,
+    signs,
+)
 from compressor.rules.clauses import FINDERS, Clause, Constraint, Rule, needs, obeys, rule, together
 from compressor.rules.universal import FINDERS_BY_LABELS
 

@@ -9,7 +9,7 @@ from compressor.languages.english.tokenising import TITLES
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import DASHES, is_mark, is_stop
 from compressor.rules.clauses import Clause, needs
-from compressor.rules.syntax import SUBJECTS, conjuncts, dependants, is_verb, words_below
+from compressor.rules.syntax import SUBJECTS, dependants, is_verb, words_below
 
 _SEPARATORS = DASHES | {",", ";", ":"}
 NEVER_SET_OFF = SUBJECTS | {"ROOT", "dobj", "pobj", "attr", "acomp", "aux", "auxpass", "det", "cc", "mark", "conj"}
@@ -78,9 +78,7 @@ def set_off(s: ParsedSentence, boundary: Boundary) -> list[Clause]:
     if left and right and right_side < meeting and s.deps[left_side] == "amod":
         return [needs(mark, left_side), needs(mark, right_side)]  # "A cheap, stable, open system"
     if s.deps[right_side] == "conj" and right:
-        first = next((each for each in (meeting, *s.ancestors(meeting)) if s.deps[each] != "conj"), meeting)
-        earlier = [each for each in (first, *conjuncts(s, first)) if each < mark] or [meeting]
-        return [needs(mark, right_side), needs(mark, *earlier), (~meeting, ~right_side, mark)]
+        return [needs(mark, right_side), (~meeting, ~right_side, mark)]
     closed = {head: opener for head in left if (opener := _opener(s, head)) is not None}
     opened = [right_side] if right and _opens_aside(s, right_side, mark) else []
     owners = [*closed.values(), *opened]

@@ -7,7 +7,6 @@ from compressor.languages.english.grammar import NAME_ENDINGS, NAME_OPENINGS, NA
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_clitic, is_mark
 from compressor.rules.clauses import Finding, needs, rule, together
-from compressor.rules.signs import formulas
 from compressor.rules.syntax import SUBJECTS, dependants, is_verb, joined_by, shares_negation, sharing
 
 _SCOPE = frozenset({"attr", "acomp", "xcomp", "ccomp", "oprd", "dobj"})
@@ -84,7 +83,6 @@ def _continues_name(s: ParsedSentence, index: int) -> bool:
 
 @rule("number", "A number keeps its unit, its sign and its scale.")
 def number(s: ParsedSentence) -> Iterator[Finding]:
-    yield from formulas(s)
     for index, (head, dep) in enumerate(zip(s.heads, s.deps, strict=True)):
         if s.tags[index] == "$" and s.tags[index + 1 : index + 2] == ("CD",):
             yield index, together(index, index + 1)

@@ -128,6 +128,7 @@ def coordination(s: ParsedSentence) -> Iterator[Finding]:
             yield first, together(first, others[-1])
     yield from _plural_subjects(s)
     yield from _announced_lists(s)
+    yield from _commas_of_lists(s)
 
 
 def _joined_elsewhere(s: ParsedSentence, conjunction: int) -> tuple[int, int] | None:
@@ -164,6 +165,13 @@ def _announced_lists(s: ParsedSentence) -> Iterator[Finding]:
         others = conjuncts(s, first) or [each for each in conjuncts(s, head) if s.tags[each] == s.tags[first] == "CD"]
         if others and s.tags[head] in ("NNS", "NNPS") and (":" in s.words[head:first] or first == head + 1):
             yield first, all_together([first, *others])
+
+
+def _commas_of_lists(s: ParsedSentence) -> Iterator[Finding]:
+    for member in labelled(s, ("conj",)):
+        first, comma = _first_conjunct(s, member), words_below(s, member)[0] - 1
+        if first < comma and s.words[comma] == ",":
+            yield comma, [needs(comma, first, *(each for each in conjuncts(s, first) if each < comma))]
 
 
 def _plural_subjects(s: ParsedSentence) -> Iterator[Finding]:

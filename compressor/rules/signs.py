@@ -5,15 +5,15 @@ from itertools import groupby
 
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import is_word
-from compressor.rules.clauses import Finding, all_together, needs
+from compressor.rules.clauses import Finding, all_together, needs, rule
 
 _BOUNDING = "<>≤≥≦≧⩽⩾≠≈~∼±"
 _SIGNS = f"{_BOUNDING}=+×÷−"
 _OPERANDS = ("NOUN", "PROPN", "NUM", "SYM", "X")
 
 
-def formulas(s: ParsedSentence) -> Iterator[Finding]:
-    """A sign and what it works on stay or go together, and the word before it is not left hanging."""
+@rule("sign", "A sign such as “<”, “=” or “°” stays or goes with what it works on.")
+def sign(s: ParsedSentence) -> Iterator[Finding]:
     for signs in _runs(s):
         left, whole = signs.start - 1, [*signs, *_operand(s, signs)]
         if left < 0 or not is_word(s.words[left]):
@@ -22,9 +22,12 @@ def formulas(s: ParsedSentence) -> Iterator[Finding]:
             yield signs[0], all_together([left, *whole])
         else:
             yield signs[0], [*all_together(whole), needs(left, signs[0])]
-    for index in (index for index, word in enumerate(s.words) if index and word in ("°", "°C", "°F")):
-        scale = [index + 1] if s.words[index + 1 : index + 2] in (("C",), ("F",)) else []
-        yield index, all_together([index - 1, index, *scale])
+    for index, word in enumerate(s.words[1:], 1):
+        if word in ("°", "°C", "°F"):
+            scale = [index + 1] if s.words[index + 1 : index + 2] in (("C",), ("F",)) else []
+            yield index, all_together([index - 1, index, *scale])
+        elif word == ">" and index + 1 < len(s):
+            yield index, [(~(index - 1), ~(index + 1), index)]  # "File > Export"
 
 
 def bounding_signs(s: ParsedSentence) -> Iterator[tuple[range, int]]:

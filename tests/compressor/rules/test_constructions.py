@@ -45,9 +45,15 @@ CASES = [
         "Run the installer restart your computer.",
     ),
     ("pause", "It has two drawbacks: it is slow.", "It has two drawbacks.", "It has drawbacks it is slow."),
-    ("comma", "You need a drill, a level, four plugs and a pencil.", "You need a pencil.", "You need, four plugs."),
+    (
+        "coordination",
+        "You need a drill, a level, four plugs and a pencil.",
+        "You need a pencil.",
+        "You need, four plugs.",
+    ),
     ("number", "It holds 120 mg of salt.", "", "It holds mg of salt."),
-    ("number", "We stored it at -80 °C.", "We stored it.", "We stored it at -80 C."),
+    ("sign", "Select File > Export now.", "Select File > Export.", "Select File Export."),
+    ("sign", "We stored it at -80 °C.", "We stored it.", "We stored it at -80 C."),
 ]
 
 

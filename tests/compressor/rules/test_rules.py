@@ -45,6 +45,7 @@ CASES = [
     ("negation", "She did not call, nor did she write.", "She did not call.", "Did she write."),
     ("narrowing", "He did not call, nor did he write often.", "He did not call.", "He did not call, nor did he write."),
     ("limit", "It has 12 shops and 200 vans.", "It has shops and vans.", "It has 12 shops and vans."),
+    ("sign", "It takes ~ 40 minutes now.", "It takes ~ 40 minutes.", "It takes 40 minutes."),
     ("name", "They met President Barack Obama.", "They met Barack Obama.", "They met Obama."),
     ("number", "It rose 12% in May.", "It rose in May.", "It rose 12 in May."),
     ("number", "It cost $4 million today.", "It cost $4 million.", "It cost $4 today."),
