@@ -13,6 +13,7 @@ from compressor.rules import (  # noqa: F401
     doubts,
     frames,
     grammar,
+    lists,
     marks,
     meaning,
     narrowing,

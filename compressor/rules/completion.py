@@ -43,6 +43,8 @@ def _certain_completions(s: ParsedSentence) -> Iterator[Finding]:
             yield index, [needs(head, index)]  # "Smith, the man who won", though "Smith, mayor of Leeds" will do
         elif dep == "nummod" and s.lemmas[head] in words.TIME_UNITS and s.deps[head] == "pobj":
             yield index, [needs(head, index)]  # "For ten minutes"
+        elif dep == "nummod" and s.lowered[head] in words.DOSES:
+            yield index, [needs(head, index)]
         elif (word, dep) == ("twice", "predet") or (word == "however" and index + 1 == head and not is_verb(s, head)):
             yield index, [needs(head, index)]  # "Twice the size", "however well"
         elif word == "other" and dep == "amod" and s.deps[head] == "conj":

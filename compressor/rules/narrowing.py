@@ -5,7 +5,7 @@ imply "Nobody was hurt". The same holds inside a condition, and in the noun phra
 from collections.abc import Iterable, Iterator
 
 from compressor.languages.english import meaning as words
-from compressor.languages.english.grammar import UNITS
+from compressor.languages.english.grammar import DOSES, UNITS
 from compressor.parsing import ParsedSentence
 from compressor.punctuation import DASHES, is_mark
 from compressor.rules.clauses import Finding, needs, rule
@@ -30,7 +30,7 @@ from compressor.rules.syntax import (
 _NOT_NARROWING = AUXILIARIES | {"punct", "intj", "parataxis", "mark", "cc", "case", "expl", "preconj", "dep", "meta"}
 _ASIDE_MARKS = DASHES | {",", "(", "[", ";", ":"}
 _OF_A_NOUN = frozenset({"det", "predet", "amod", "advmod", "nummod", "quantmod", "neg"})
-_MEASURES = UNITS | {"%", "percent", "cent"}
+_MEASURES = UNITS | DOSES | {"%", "percent", "cent"}
 _DEFINITE = frozenset({"the", "this", "that", "these"})
 
 

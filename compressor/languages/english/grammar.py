@@ -47,9 +47,10 @@ NAME_OPENINGS = word_set("east west north south new northern southern great unit
 NAME_PARTICLES = word_set("al bin da de del della den der di du el ibn la le van von")
 NAME_ENDINGS = word_set("inc corp co ltd plc llc jr sr")
 UNITS = word_set("""
-    a.m. am cents cm crore degrees feet foot ft g grams inches kg km lakh lb lbs liters litres mcg meters metres mg
-    miles ml mm mph o'clock p.m. paise pence pm times
+    a.m. am cents cm crore degrees feet foot ft inches kg km lakh lb lbs meters metres miles mm mph o'clock p.m. paise
+    pence pm times
 """)
+DOSES = word_set("g grams liters litres mcg mg ml tablespoons teaspoons")
 # "A number of banks" can bear become "banks".
 PARTITIVES = word_set("""
     all amount both couple form group kind lot many much number range series several some sort type variety
