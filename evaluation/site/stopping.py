@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -15,16 +16,28 @@ def stop_signals() -> list[signal.Signals]:
     return [number for number in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(number) != signal.SIG_IGN]
 
 
+def _interrupt_next_call(_frame: object, event: str, _argument: object) -> None:
+    if event in ("call", "c_call"):
+        raise KeyboardInterrupt  # Python unsets a profile function that raises, so this happens once.
+
+
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
     received: list[int] = []
-    numbers = stop_signals()
+    numbers, report = stop_signals(), sys.unraisablehook
 
     def stop(number: int, _frame: object) -> None:
         received.append(number)
         if len(received) == 1:  # A closing terminal sends two, and the second must not cut the clean-up short.
             asked_to_stop.set()
             raise KeyboardInterrupt
+
+    def raise_again(dropped: "sys.UnraisableHookArgs") -> None:
+        """Python drops an interrupt that lands in a finalizer, and would drop one raised here too."""
+        if dropped.exc_type is KeyboardInterrupt:
+            sys.setprofile(_interrupt_next_call)
+        else:
+            report(dropped)
 
     def reset() -> None:
         for number in numbers:
@@ -33,8 +46,10 @@ def stopping_cleanly() -> Iterator[None]:
     for number in numbers:
         signal.signal(number, stop)
     os.register_at_fork(after_in_child=reset)  # The parent ends its forked workers with SIGTERM.
+    sys.unraisablehook = raise_again
     try:
         yield
     finally:
+        sys.unraisablehook = report
         if received:
             raise SystemExit(128 + received[0])

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -19,6 +20,37 @@ def test_sigterm_in_an_import_leaves_no_hidden_corpus_or_job(site, tmp_path):
         assert process.communicate()[1] == ""
     assert process.returncode == 128 + signal.SIGTERM
     assert site.python(LEFT) == "0 0 cancelled"
+
+
+IN_A_FINALIZER = """
+import signal, weakref
+from evaluation.site.stopping import stopping_cleanly
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+with stopping_cleanly():
+    try:
+        weakref.finalize(set(), {})
+        print("went on")
+    except KeyboardInterrupt:
+        print("cleared up")
+"""
+
+
+def finalize_with(call):
+    return subprocess.run([sys.executable, "-c", IN_A_FINALIZER.format(call)], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_that_lands_in_a_finalizer_still_stops_the_command(name):
+    result = finalize_with(f"signal.raise_signal, signal.{name}")
+    assert (result.stdout, result.stderr) == ("cleared up\n", "")
+
+
+def test_another_error_in_a_finalizer_is_reported_and_stops_nothing():
+    result = finalize_with("int, 'x'")
+    assert result.stdout == "went on\n"
+    assert "ValueError" in result.stderr
 
 
 def test_sighup_in_a_restore_leaves_no_scratch_copy(tmp_path):
