@@ -33,16 +33,15 @@ def delete_later(project: Project, user: User, thing: Corpus | Run, what: str, l
 
 @step("deletion.purge")
 def purge_step(task: Task, model: str, pk: int) -> None:
-    if thing := apps.get_model(model).objects.filter(pk=pk, published=False).first():
+    purge_unpublished(apps.get_model(model), pk)
+
+
+def purge_unpublished(model: type[Corpus | Run], pk: int) -> None:
+    """Clear away one that was deleted, or that a failed or cancelled job left behind."""
+    if thing := model.objects.filter(pk=pk, published=False).first():
         purge(thing)
 
 
 @receiver(post_delete, sender=TrainedSystem)
 def delete_model_file(instance: TrainedSystem, **details: Any) -> None:
     transaction.on_commit(partial(default_storage.delete, instance.file))
-
-
-def purge_unpublished(run_id: int) -> None:
-    """What a job that failed or was cancelled leaves of a run."""
-    if run := Run.objects.filter(pk=run_id, published=False).first():
-        purge(run)

@@ -204,7 +204,7 @@ def merge(task: Task, extra_id: int, run_id: int) -> str:
 
 @step("run.discard")
 def discard(task: Task, run_id: int) -> None:
-    purge_unpublished(run_id)
+    purge_unpublished(Run, run_id)
 
 
 def _publish(run: Run, last_check: Callable[[], None] = lambda: None) -> Run:

@@ -10,7 +10,7 @@ from django.urls import reverse
 from compressor.errors import TerselyError, flag
 from compressor.formats import Reader, Record, read_records
 from compressor.languages import check_language
-from evaluation.corpora.deletion import purge
+from evaluation.corpora.deletion import purge_unpublished
 from evaluation.corpora.models import Corpus, Upload
 from evaluation.projects.jobs import Task, step
 from evaluation.projects.models import Job, Project, User
@@ -33,7 +33,7 @@ def import_records(
         _fill(corpus, records, settings, lambda: None)
         _publish(corpus, settings)
     except BaseException:
-        _discard(corpus.pk)
+        purge_unpublished(Corpus, corpus.pk)
         raise
     return corpus
 
@@ -70,7 +70,7 @@ def import_upload(task: Task, corpus_id: int, upload_id: int, settings: dict[str
 @step("import.abandon-corpus")
 def abandon_import(task: Task, corpus_id: int, **arguments: Any) -> None:
     """The upload stays, so that it can be tried again with other settings."""
-    _discard(corpus_id)
+    purge_unpublished(Corpus, corpus_id)
 
 
 def _splits_in_words(corpus: Corpus, named: NamedSplits) -> str:
@@ -134,8 +134,3 @@ def _publish(corpus: Corpus, settings: ImportSettings) -> None:
     _refuse_duplicate(corpus, settings)
     corpus.published = True
     corpus.save(update_fields=["published", "pretokenized", "language", "read_as"])
-
-
-def _discard(corpus_id: int) -> None:
-    if corpus := Corpus.objects.filter(pk=corpus_id, published=False).first():
-        purge(corpus)

@@ -73,7 +73,7 @@ def import_outputs(task: Task, run_id: int, upload_id: int, settings: dict[str, 
 
 @step("import.abandon-outputs")
 def abandon_outputs(task: Task, run_id: int, **arguments: Any) -> None:
-    purge_unpublished(run_id)
+    purge_unpublished(Run, run_id)
 
 
 def sentences_of(corpus: Corpus, split: str) -> QuerySet[Sentence]:
