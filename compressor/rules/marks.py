@@ -76,7 +76,8 @@ def pause(s: ParsedSentence) -> Iterator[Finding]:
             yield marks[-1], [(~first, ~verb, *marks)]
     if s.words.count(":") == 1:
         colon = s.words.index(":")
-        yield colon, [(~left, ~right, colon) for left in _tops(s, -1, colon) for right in _tops(s, colon, len(s))]
+        before, after = _tops(s, -1, colon), _tops(s, colon, len(s))
+        yield colon, [(~left, ~right, colon) for left in before for right in after]
 
 
 @rule("opening", "The output does not begin with a comma, colon, dash or stop.")

@@ -132,13 +132,12 @@ def _in_instructions(s: ParsedSentence) -> Iterator[int]:
             continue
         for child in (each for each in _narrowing_children(s, verb) if s.deps[each] != "conj"):
             openers = {s.lowered[each] for each in (child, *dependants(s, child, ("mark", "advmod")))}
+            phrase = _with_below(s, [child])
             if openers & words.TRIGGERS:
-                yield from _with_below(s, [child])
-            for noun in _with_below(s, [child]):
-                if s.deps[noun] in ("dobj", "pobj") and not _is_definite(s, noun):
-                    yield from _with_below(
-                        s, (each for each in _narrowing_children(s, noun) if s.deps[each] == "relcl")
-                    )
+                yield from phrase
+            nouns = (each for each in phrase if s.deps[each] in ("dobj", "pobj") and not _is_definite(s, each))
+            clauses = (each for noun in nouns for each in _narrowing_children(s, noun) if s.deps[each] == "relcl")
+            yield from _with_below(s, clauses)
 
 
 def _in_measured_subjects(s: ParsedSentence) -> Iterator[int]:
